@@ -1,0 +1,21 @@
+"""Checks of arguments, with errors that name the value and the remedy."""
+
+from collections.abc import Collection
+from numbers import Integral
+from typing import Any
+
+
+def whole_number(name: str, value: Any, least: int = 1, most: int | None = None) -> int:
+    """Return `value` as an int, or say why it cannot be `name`."""
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        raise ValueError(f"{name} must be a whole number, {least} or more, not {value!r}.")
+    if most is not None and int(value) > most:
+        raise ValueError(f"{name} can be at most {most:,}, not {value:,}. Choose a smaller one.")
+    return int(value)
+
+
+def one_of(name: str, value: Any, choices: Collection[str]) -> str:
+    """Return `value` if it is among `choices`, or list them."""
+    if not isinstance(value, str) or value not in choices:
+        raise ValueError(f"{name} must be {' or '.join(map(repr, choices))}, not {value!r}.")
+    return value

@@ -1,0 +1,243 @@
+"""A corpus: tokens in order, cut into segments that contexts never cross."""
+
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import count
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ctm.arrays import blocks, frozen
+from ctm.checks import whole_number
+from ctm.display import Summarized, first_few
+from ctm.spelling import are_words, find_word
+
+CHUNK = 1 << 22  # Tokens handled at a time, so that temporary arrays stay small.
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Corpus(Summarized):
+    """Running text, stored as integer codes.
+
+    Attributes
+    ----------
+    tokens : pandas.Categorical
+        Every token in order, punctuation too. The categories are in order of first appearance.
+    segments : pandas.DataFrame
+        A row per segment: its `length` in tokens, its `document` and its `speaker`.
+    tags : pandas.Categorical or None
+        Each token's tag, missing where it has none.
+    name : str
+        What the text really is. Every result made from it shows this.
+    source : dict
+        How it was read, such as its format and encoding.
+    """
+
+    tokens: pd.Categorical
+    segments: pd.DataFrame
+    tags: pd.Categorical | None = None
+    name: str = "unnamed corpus"
+    source: Mapping[str, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if not self.is_word.any():
+            raise ValueError(f"The corpus is empty: no words in {self.name}. Give it some text.")
+
+    @classmethod
+    def from_sentences(
+        cls, sentences: Iterable[Sequence[str]], *, name: str = "unnamed corpus"
+    ) -> "Corpus":
+        """Make a corpus of the tokens as given. Each list of tokens is a segment."""
+        builder = CorpusBuilder()
+        for sentence in sentences:
+            if isinstance(sentence, str):
+                raise ValueError(
+                    f"Each sentence must be a list of tokens, not the string {sentence[:40]!r}. "
+                    "Split it first, with sentence.split()."
+                )
+            builder.add(sentence)
+        return builder.build(name)
+
+    @cached_property
+    def types(self) -> np.ndarray:
+        """The distinct tokens, by code."""
+        return frozen(self.tokens.categories.to_numpy(dtype=object))
+
+    @cached_property
+    def is_word(self) -> np.ndarray:
+        """Whether each type is a word and not punctuation."""
+        return frozen(are_words(self.types))
+
+    @cached_property
+    def type_counts(self) -> np.ndarray:
+        """How often each type occurs."""
+        codes, size = self.tokens.codes, len(self.types)
+        totals = np.zeros(size, np.int64)
+        for part in blocks(len(codes), CHUNK):
+            totals += np.bincount(codes[part], minlength=size)
+        return frozen(totals)
+
+    @cached_property
+    def bounds(self) -> np.ndarray:
+        """Where each segment starts, and last where the corpus ends."""
+        return frozen(np.r_[0, np.cumsum(self.segments["length"].to_numpy(), dtype=np.int64)])
+
+    def ranked(self, punctuation: bool = False) -> np.ndarray:
+        """Give the words' codes, commonest first, ties by first appearance."""
+        order = np.argsort(-self.type_counts, kind="stable")
+        return order if punctuation else order[self.is_word[order]]
+
+    @property
+    def frequencies(self) -> pd.Series:
+        """Occurrences by word (no punctuation), commonest first, ties by first appearance."""
+        order = self.ranked()
+        return frequency_series(self.types[order], self.type_counts[order])
+
+    @property
+    def word_count(self) -> int:
+        """The number of running words, without punctuation."""
+        return int(self.type_counts[self.is_word].sum())
+
+    def sentences(self) -> Iterator[list[str]]:
+        """Yield each segment as a list of tokens."""
+        codes = self.tokens.codes
+        for start, stop in zip(self.bounds[:-1], self.bounds[1:], strict=True):
+            yield self.types[codes[start:stop]].tolist()
+
+    def tag_counts(self) -> pd.DataFrame:
+        """Count how often each word has each tag: columns `word`, `tag`, `count`, commonest first.
+
+        Equal counts stand in order of first appearance.
+        """
+        if self.tags is None:
+            raise ValueError(
+                f"{self.name} has no tags. Read a tagged file, or take classes from a table."
+            )
+        words, tags, width = self.tokens.codes, self.tags.codes, len(self.tags.categories)
+        tagged = (tags >= 0) & self.is_word[words]
+        which, pairs = pd.factorize(words[tagged].astype(np.int64) * width + tags[tagged])
+        table = pd.DataFrame(
+            {
+                "word": self.types[pairs // width],
+                "tag": self.tags.categories.to_numpy()[pairs % width],
+                "count": np.bincount(which),
+            }
+        )
+        return table.sort_values("count", ascending=False, kind="stable", ignore_index=True)
+
+    def word_tags(self) -> pd.Series:
+        """Give each word's commonest tag; of equally common ones, the first seen."""
+        return self.tag_counts().drop_duplicates("word").set_index("word")["tag"]
+
+    def concordance(self, word: str, n: int | None = None, width: int = 7) -> pd.DataFrame:
+        """Show `word` in context: a row per occurrence, with `width` tokens on either side.
+
+        With `n`, give at most that many rows, spread evenly through the corpus.
+        """
+        word = find_word(word, self.tokens.categories)
+        width, codes = whole_number("width", width), self.tokens.codes
+        places = np.flatnonzero(codes == self.tokens.categories.get_loc(word))
+        if n is not None and whole_number("n", n) < len(places):
+            places = places[np.linspace(0, len(places) - 1, n).astype(int)]
+        segment = np.searchsorted(self.bounds, places, side="right") - 1
+        starts = np.maximum(self.bounds[segment], places - width)
+        stops = np.minimum(self.bounds[segment + 1], places + width + 1)
+
+        def text(firsts: np.ndarray, lasts: np.ndarray) -> list[str]:
+            return [" ".join(self.types[codes[a:b]]) for a, b in zip(firsts, lasts, strict=True)]
+
+        lines = {"left": text(starts, places), "word": word, "right": text(places + 1, stops)}
+        return pd.DataFrame(lines, index=pd.Index(places, name="position"))
+
+    def part(self, start: int = 0, stop: int | None = None, *, name: str | None = None) -> "Corpus":
+        """Keep the running words from number `start` up to `stop`, with the punctuation between."""
+        stop = self.word_count if stop is None else whole_number("stop", stop)
+        stop, start = min(stop, self.word_count), whole_number("start", start, 0)
+        seen = np.maximum(1, np.cumsum(self.is_word[self.tokens.codes], dtype=np.int32))
+        name = name or f"{self.name}, words {start + 1:,} to {stop:,}"
+        return self._keeping((seen > start) & (seen <= stop), name)
+
+    def shuffled(self, seed: int = 0) -> "Corpus":
+        """Put the tokens in random order, as a control: the same frequencies and no grammar."""
+        order = np.random.default_rng(seed).permutation(len(self.tokens))
+        return self._keeping(order, f"{self.name}, shuffled", self.segments)
+
+    def _keeping(
+        self, which: np.ndarray, name: str, segments: pd.DataFrame | None = None
+    ) -> "Corpus":
+        """Keep the tokens that a mask marks, or that positions name, given their `segments`."""
+        if segments is None:
+            lengths = np.add.reduceat(which, self.bounds[:-1], dtype=np.int32)
+            segments = self.segments.assign(length=lengths)[lengths > 0].reset_index(drop=True)
+        codes, used = pd.factorize(self.tokens.codes[which])
+        tokens = _categorical(codes, self.types[used])
+        tags = None if self.tags is None else self.tags[which]
+        return replace(self, tokens=tokens, segments=segments, tags=tags, name=name)
+
+    def _summary(self) -> tuple[str, Mapping[str, str]]:
+        size = (
+            f"{self.word_count:,} words of {self.is_word.sum():,} types; "
+            f"tokens with punctuation {len(self.tokens):,}; segments {len(self.segments):,}"
+        )
+        facts = {name: str(value) for name, value in self.source.items() if value is not None}
+        begins = first_few(self.tokens[:13])
+        return f"Corpus: {self.name}", {"size": size, **facts, "begins": begins}
+
+
+def frequency_series(words: Iterable[str], counts: Any) -> pd.Series:
+    """Label `counts` by word."""
+    return pd.Series(counts, index=pd.Index(list(words), name="word"), name="frequency")
+
+
+def _categorical(codes: Any, values: Iterable[str]) -> pd.Categorical:
+    return pd.Categorical.from_codes(codes, pd.Index(list(values), dtype=object), validate=False)
+
+
+class _Coder:
+    """A growing column of strings, kept as codes in order of first appearance. None is missing."""
+
+    def __init__(self) -> None:
+        self.code: defaultdict[str | None, int] = defaultdict(count().__next__, {None: -1})
+        self.codes = array("i")
+
+    def extend(self, values: Iterable[str | None]) -> None:
+        self.codes.extend(map(self.code.__getitem__, values))
+
+    def finish(self) -> pd.Categorical:
+        values = [value for value in self.code if value is not None]
+        for value in values:
+            if not isinstance(value, str):
+                raise ValueError(f"Tokens must be text, not {value!r}. Convert it with str().")
+        return _categorical(np.frombuffer(self.codes, np.int32), map(str, values))
+
+
+class CorpusBuilder:
+    """Collects segments one at a time, in four bytes a token."""
+
+    def __init__(self) -> None:
+        self.tokens, self.documents, self.speakers = _Coder(), _Coder(), _Coder()
+        self.lengths = array("i")
+
+    def add(
+        self, tokens: Iterable[str], *, document: str | None = None, speaker: str | None = None
+    ) -> None:
+        """Add a segment, unless it is empty."""
+        before = len(self.tokens.codes)
+        self.tokens.extend(tokens)
+        if length := len(self.tokens.codes) - before:
+            self.lengths.append(length)
+            self.documents.extend([document])
+            self.speakers.extend([speaker])
+
+    def build(self, name: str, source: Mapping[str, Any] | None = None) -> Corpus:
+        """Finish the corpus."""
+        segments = {
+            "length": np.frombuffer(self.lengths, np.int32),
+            "document": self.documents.finish(),
+            "speaker": self.speakers.finish(),
+        }
+        return Corpus(self.tokens.finish(), pd.DataFrame(segments), None, name, source or {})

@@ -1,0 +1,83 @@
+"""The grid of nodes: where they are, and which are adjacent."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ctm.arrays import frozen
+from ctm.checks import one_of, whole_number
+
+MAX_SIDE = 2_000
+
+
+@dataclass(frozen=True)
+class Lattice:
+    """Rows and columns of nodes, numbered row by row, with adjacent nodes at distance 1.
+
+    The odd rows of a hexagonal lattice sit half a node to the right.
+    """
+
+    rows: int
+    cols: int
+    kind: str = "rectangular"
+
+    def __post_init__(self) -> None:
+        one_of("lattice", self.kind, ["rectangular", "hexagonal"])
+        for name in ("rows", "cols"):
+            vars(self)[name] = whole_number(f"The map's {name}", getattr(self, name))
+        if max(self.shape) > MAX_SIDE:
+            raise ValueError(
+                f"A {self.rows:,} × {self.cols:,} map is too large for memory: a side can have at "
+                f"most {MAX_SIDE:,} nodes. Choose a smaller shape."
+            )
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """(rows, cols)."""
+        return self.rows, self.cols
+
+    @property
+    def size(self) -> int:
+        """The number of nodes."""
+        return self.rows * self.cols
+
+    @property
+    def hexagonal(self) -> bool:
+        """Whether a node has six neighbors and not four."""
+        return self.kind == "hexagonal"
+
+    @cached_property
+    def ys(self) -> np.ndarray:
+        """The height of each row."""
+        return frozen(np.arange(self.rows) * (np.sqrt(0.75) if self.hexagonal else 1.0))
+
+    @cached_property
+    def xs(self) -> np.ndarray:
+        """The distinct horizontal positions: twice as many as columns, if hexagonal."""
+        return frozen(np.arange(0, self.cols, 0.5 if self.hexagonal else 1.0))
+
+    @cached_property
+    def x_index(self) -> np.ndarray:
+        """Which of `xs` each node has, shaped (rows, cols)."""
+        row, col = np.indices(self.shape)
+        return frozen(2 * col + row % 2 if self.hexagonal else col)
+
+    @cached_property
+    def xy(self) -> np.ndarray:
+        """The position of each node, shaped (nodes, 2)."""
+        return frozen(np.c_[self.xs[self.x_index.ravel()], np.repeat(self.ys, self.cols)])
+
+    def squared_distances(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+        """Square the distances between nodes, broadcasting. They are whole on both lattices."""
+        x, y = self.xy.T
+        return np.rint((x[first] - x[second]) ** 2 + (y[first] - y[second]) ** 2)
+
+    def adjacent_pairs(self) -> tuple[np.ndarray, np.ndarray]:
+        """List each pair of adjacent nodes once."""
+        steps = np.unique([1, max(1, self.cols - 1), self.cols, self.cols + 1])
+        first = np.tile(np.arange(self.size), len(steps))
+        second = first + np.repeat(steps, self.size)
+        first, second = first[second < self.size], second[second < self.size]
+        adjacent = self.squared_distances(first, second) == 1
+        return first[adjacent], second[adjacent]

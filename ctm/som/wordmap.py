@@ -1,0 +1,194 @@
+"""A trained map, with its words."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ctm.arrays import blocks, frozen, unit_rows
+from ctm.checks import one_of
+from ctm.display import Summarized, settings
+from ctm.som.lattice import Lattice
+from ctm.som.search import distances, nearest
+from ctm.vectors import WordVectors
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class WordMap(Summarized):
+    """A self-organizing map, and the node that each word wins on it.
+
+    Attributes
+    ----------
+    vectors : WordVectors
+        The inputs, with their frequencies, corpus and parameters.
+    codebook : numpy.ndarray, shape (rows, cols, dims)
+        The model at each node.
+    lattice : Lattice
+        The grid: its `shape`, its `kind` and the nodes' positions `xy`.
+    winners : numpy.ndarray
+        Each word's node, numbered row by row.
+    parameters : dict
+        The arguments of `train_map`, and `match` on a calibrated map.
+    changes : tuple of int
+        How many winners changed in each epoch of batch training.
+    """
+
+    vectors: WordVectors
+    codebook: np.ndarray
+    lattice: Lattice
+    winners: np.ndarray
+    parameters: Mapping[str, Any] = field(default_factory=dict)
+    changes: tuple[int, ...] = ()
+
+    def __post_init__(self) -> None:
+        frozen(self.codebook)
+        frozen(self.winners)
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        """The words on the map."""
+        return self.vectors.words
+
+    @property
+    def frequencies(self) -> pd.Series:
+        """Occurrences in the corpus, by word."""
+        return self.vectors.frequencies
+
+    @property
+    def corpus(self) -> str:
+        """The name of the corpus."""
+        return self.vectors.corpus
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """(rows, cols)."""
+        return self.lattice.shape
+
+    @property
+    def models(self) -> np.ndarray:
+        """The codebook with a row per node."""
+        return self.codebook.reshape(self.lattice.size, -1)
+
+    @property
+    def converged(self) -> bool:
+        """Whether the last epoch changed no winner, so that more of the same would do nothing."""
+        return self.changes[-1:] == (0,)
+
+    @property
+    def positions(self) -> pd.DataFrame:
+        """Each word's `row` and `col`."""
+        return self._frame(self.winners, self.vectors.frequencies.index)
+
+    def words_at(self, row: int, col: int) -> list[str]:
+        """List the words on one node."""
+        node = np.ravel_multi_index((row, col), self.shape)
+        return [self.words[i] for i in np.flatnonzero(self.winners == node)]
+
+    def place(self, vectors: WordVectors | np.ndarray, *, match: str | None = None) -> pd.DataFrame:
+        """Find the `row` and `col` of any vectors, leaving the map as it is.
+
+        `match` is "euclidean", or "dot" for Kohonen's calibration: the highest dot product with
+        the models scaled to unit length. Left out, it is the rule that placed the map's own words.
+        """
+        if not isinstance(vectors, WordVectors):
+            rows = np.atleast_2d(vectors)
+            numbered = WordVectors(map(str, range(len(rows))), rows)
+            return self.place(numbered, match=match).reset_index(drop=True)
+        return self._frame(self._match(vectors.matrix, match), vectors.frequencies.index)
+
+    def calibrated(self, match: str = "dot") -> "WordMap":
+        """Give the same map with its words placed by `match` (see `place`)."""
+        if match == self._rule:
+            return self
+        winners = self._match(self.vectors.matrix, match)
+        return replace(self, winners=winners, parameters={**self.parameters, "match": match})
+
+    def hits(
+        self,
+        words: Iterable[str] | WordVectors | None = None,
+        *,
+        tokens: bool = False,
+        match: str | None = None,
+    ) -> np.ndarray:
+        """Count the words that fall on each node, shaped (rows, cols).
+
+        Parameters
+        ----------
+        words : iterable of str or WordVectors, optional
+            Words of the map (all, if left out), or other vectors to place on it.
+        tokens : bool, default False
+            Count each word as often as it occurs in the corpus.
+        match : "euclidean" or "dot", optional
+            See `place`.
+        """
+        if isinstance(words, WordVectors):
+            nodes, counts = self._match(words.matrix, match), words.frequencies.to_numpy()
+        else:
+            rows = slice(None) if words is None else self.vectors.rows(words)
+            same = match in (None, self._rule)
+            nodes = self.winners[rows] if same else self._match(self.vectors.matrix[rows], match)
+            counts = self.frequencies.to_numpy()[rows]
+        hits = np.bincount(nodes, counts if tokens else None, self.lattice.size)
+        return hits.astype(np.int64).reshape(self.shape)
+
+    def umatrix(self) -> np.ndarray:
+        """Give each model's mean distance to the adjacent ones, shaped (rows, cols)."""
+        first, second = self.lattice.adjacent_pairs()
+        models, size = self.models, self.lattice.size
+        gaps = [distances(models[first[p]], models, second[p]) for p in blocks(len(first), 4096)]
+        ends = np.r_[first, second]
+        totals = np.bincount(ends, np.concatenate(gaps * 2), size)
+        return (totals / np.maximum(1, np.bincount(ends, minlength=size))).reshape(self.shape)
+
+    @cached_property
+    def quantization_error(self) -> float:
+        """The mean distance from an input to its nearest model."""
+        return float(distances(self.vectors.matrix, self.models, self._nearest).mean())
+
+    @cached_property
+    def topographic_error(self) -> float:
+        """The share of inputs whose two nearest models are not adjacent."""
+        if self.lattice.size == 1:
+            return 0.0
+        second = nearest(self.vectors.matrix, self.models, barred=self._nearest)
+        return float(np.mean(self.lattice.squared_distances(self._nearest, second) != 1))
+
+    @property
+    def _rule(self) -> str:
+        return self.parameters.get("match", "euclidean")
+
+    @cached_property
+    def _nearest(self) -> np.ndarray:
+        return self.calibrated("euclidean").winners
+
+    def _match(self, matrix: np.ndarray, match: str | None) -> np.ndarray:
+        models = self.models
+        if matrix.shape[1] != models.shape[1]:
+            raise ValueError(
+                f"These vectors have {matrix.shape[1]} dimensions and the map has "
+                f"{models.shape[1]}. Make them with the same settings as the map's own."
+            )
+        if one_of("match", match or self._rule, ["euclidean", "dot"]) == "euclidean":
+            return nearest(matrix, models)
+        # Among models of one length, the nearest has the highest dot product.
+        usable = np.flatnonzero(models.any(axis=1)) if models.any() else np.array([0])
+        return usable[nearest(matrix, unit_rows(models[usable]))]
+
+    def _frame(self, nodes: np.ndarray, words: pd.Index) -> pd.DataFrame:
+        row, col = np.divmod(nodes, self.lattice.cols)
+        return pd.DataFrame({"row": row, "col": col}, index=words)
+
+    def _summary(self) -> tuple[str, Mapping[str, str]]:
+        rows, cols = self.shape
+        outcome = "converged" if self.converged else "not converged"
+        asked = self.parameters.get("converge")
+        return f"Word map: {len(self.words):,} words on {rows} × {cols} nodes", {
+            "corpus": self.corpus,
+            "vectors": settings(self.vectors.parameters),
+            "training": settings(self.parameters),
+            "outcome": f"{outcome} after {len(self.changes)} epochs" if asked else "",
+            "quantization error": f"{self.quantization_error:.3g}",
+        }

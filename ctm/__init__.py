@@ -1,5 +1,6 @@
 """Contextual self-organizing maps of words (Zhao, Li and Kohonen 2010; Kohonen 2010)."""
 
+from ctm.classes import tag_classes
 from ctm.codes import word_codes
 from ctm.context import context_vectors, hal_vectors
 from ctm.corpus import Corpus
@@ -13,6 +14,7 @@ from ctm.evaluation import (
     sweep,
 )
 from ctm.indexing import NeighborCounts, count_neighbors
+from ctm.readers import read_corpus
 from ctm.som import WordMap, train_map
 from ctm.vectors import WordVectors
 
@@ -32,7 +34,9 @@ __all__ = [
     "hal_vectors",
     "knn_accuracy",
     "knn_trials",
+    "read_corpus",
     "sweep",
+    "tag_classes",
     "train_map",
     "word_codes",
 ]

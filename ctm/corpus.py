@@ -1,22 +1,18 @@
 """A corpus: tokens in order, cut into segments that contexts never cross."""
 
-from array import array
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import count
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ctm.arrays import blocks, frozen
+from ctm.builder import CHUNK, CorpusBuilder, categorical
 from ctm.checks import whole_number
 from ctm.display import Summarized, first_few
 from ctm.spelling import are_words, find_word
-
-CHUNK = 1 << 22  # Tokens handled at a time, so that temporary arrays stay small.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -44,6 +40,9 @@ class Corpus(Summarized):
     source: Mapping[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
+        for name in ("tokens", "tags"):
+            if (column := getattr(self, name)) is not None:  # Its `codes` are a read-only view.
+                vars(self)[name] = column.from_codes(column.codes, dtype=column.dtype)
         if not self.is_word.any():
             raise ValueError(f"The corpus is empty: no words in {self.name}. Give it some text.")
 
@@ -59,8 +58,8 @@ class Corpus(Summarized):
                     f"Each sentence must be a list of tokens, not the string {sentence[:40]!r}. "
                     "Split it first, with sentence.split()."
                 )
-            builder.add(sentence)
-        return builder.build(name)
+            builder.add(map(_as_token, sentence))
+        return cls(*builder.finish(), name=name)
 
     @cached_property
     def types(self) -> np.ndarray:
@@ -174,7 +173,7 @@ class Corpus(Summarized):
             lengths = np.add.reduceat(which, self.bounds[:-1], dtype=np.int32)
             segments = self.segments.assign(length=lengths)[lengths > 0].reset_index(drop=True)
         codes, used = pd.factorize(self.tokens.codes[which])
-        tokens = _categorical(codes, self.types[used])
+        tokens = categorical(codes, self.types[used])
         tags = None if self.tags is None else self.tags[which]
         return replace(self, tokens=tokens, segments=segments, tags=tags, name=name)
 
@@ -193,51 +192,7 @@ def frequency_series(words: Iterable[str], counts: Any) -> pd.Series:
     return pd.Series(counts, index=pd.Index(list(words), name="word"), name="frequency")
 
 
-def _categorical(codes: Any, values: Iterable[str]) -> pd.Categorical:
-    return pd.Categorical.from_codes(codes, pd.Index(list(values), dtype=object), validate=False)
-
-
-class _Coder:
-    """A growing column of strings, kept as codes in order of first appearance. None is missing."""
-
-    def __init__(self) -> None:
-        self.code: defaultdict[str | None, int] = defaultdict(count().__next__, {None: -1})
-        self.codes = array("i")
-
-    def extend(self, values: Iterable[str | None]) -> None:
-        self.codes.extend(map(self.code.__getitem__, values))
-
-    def finish(self) -> pd.Categorical:
-        values = [value for value in self.code if value is not None]
-        for value in values:
-            if not isinstance(value, str):
-                raise ValueError(f"Tokens must be text, not {value!r}. Convert it with str().")
-        return _categorical(np.frombuffer(self.codes, np.int32), map(str, values))
-
-
-class CorpusBuilder:
-    """Collects segments one at a time, in four bytes a token."""
-
-    def __init__(self) -> None:
-        self.tokens, self.documents, self.speakers = _Coder(), _Coder(), _Coder()
-        self.lengths = array("i")
-
-    def add(
-        self, tokens: Iterable[str], *, document: str | None = None, speaker: str | None = None
-    ) -> None:
-        """Add a segment, unless it is empty."""
-        before = len(self.tokens.codes)
-        self.tokens.extend(tokens)
-        if length := len(self.tokens.codes) - before:
-            self.lengths.append(length)
-            self.documents.extend([document])
-            self.speakers.extend([speaker])
-
-    def build(self, name: str, source: Mapping[str, Any] | None = None) -> Corpus:
-        """Finish the corpus."""
-        segments = {
-            "length": np.frombuffer(self.lengths, np.int32),
-            "document": self.documents.finish(),
-            "speaker": self.speakers.finish(),
-        }
-        return Corpus(self.tokens.finish(), pd.DataFrame(segments), None, name, source or {})
+def _as_token(token: Any) -> str:
+    if not isinstance(token, str):
+        raise ValueError(f"Tokens must be text, not {token!r}. Convert it with str().")
+    return token

@@ -1,0 +1,42 @@
+"""Write a file whole or not at all."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from secrets import token_hex
+
+PathLike = str | os.PathLike[str]
+
+
+@contextmanager
+def replacing(path: PathLike) -> Iterator[Path]:
+    """Yield a temporary path to write to, which takes the place of `path` if all goes well.
+
+    The temporary file has the same extension. Missing folders are made.
+    """
+    target = Path(path).expanduser().resolve()
+    if target.is_dir():
+        raise IsADirectoryError(f"{path} is a folder. Add a name for the file.")
+    draft = target.with_name(f".{token_hex(8)}{target.suffix}")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        draft.touch()
+        if target.exists():
+            shutil.copymode(target, draft)
+        yield draft
+        with draft.open("rb+") as written:
+            os.fsync(written.fileno())
+        draft.replace(target)
+    except OSError as error:
+        # The system's message would name the temporary file.
+        if error.errno and str(error.filename) in map(str, (draft, target.parent)):
+            raise type(error)(
+                f"Cannot write {path}: {error.strerror}. Close it if another program has it open, "
+                "or choose another place."
+            ) from error
+        raise
+    finally:
+        if draft.exists():
+            draft.unlink()

@@ -1,0 +1,186 @@
+"""Read a corpus from files or strings, in any format."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor
+from functools import partial
+from pathlib import Path
+
+from ctm.builder import CorpusBuilder
+from ctm.checks import one_of
+from ctm.corpus import Corpus
+from ctm.files import PathLike
+from ctm.progress import reporting
+from ctm.readers.documents import Document, existing, find_documents, open_document
+from ctm.readers.plain import read_plain
+from ctm.readers.reading import Options, Reading
+from ctm.readers.tokenizer import UserWord
+from ctm.spelling import normalize
+
+READERS = {
+    "text": read_plain,
+    "segmented": read_plain,
+    "tagged": read_plain,
+}
+BATCH_BYTES = 4_000_000  # An executor gets files in batches of at most about this size.
+
+UserDict = PathLike | Iterable[str] | None
+
+
+def read_corpus(
+    path: PathLike | Iterable[PathLike],
+    *,
+    format: str | None = None,
+    encoding: str | None = None,
+    language: str | None = None,
+    speakers: str | Iterable[str] | None = None,
+    lowercase: bool = True,
+    column: str | None = None,
+    tags: bool = False,
+    user_dict: UserDict = None,
+    name: str | None = None,
+    executor: Executor | None = None,
+) -> Corpus:
+    """Read a corpus from a file, a folder or a list of them.
+
+    Parameters
+    ----------
+    path : path or list of paths
+        Folders are read with their sub-folders, in natural order, without hidden files.
+    format : "text", "segmented", "tagged", "conllu", "chat", "xml" or "table", optional
+        Left out, it follows from each file's extension or content.
+    encoding : str, optional
+        Such as "utf-8" or "gb18030". Left out, it is detected for each file.
+    language : str, optional
+        "tr" (Turkish) and "az" (Azerbaijani) have their own rule for lower case.
+    speakers : list of str, optional
+        Keep only these speakers of CHAT files, such as ["CHI"].
+    lowercase : bool, default True
+        Count "The" and "the" as one word.
+    column : str, optional
+        The heading of the text in a table. Needed if several columns could be it.
+    tags : bool, default False
+        Have jieba tag raw Chinese. Tags that a file has are always kept.
+    user_dict : path or list of str, optional
+        Words that jieba should keep whole: a line each, perhaps with a frequency and a tag.
+    name : str, optional
+        What results will call the corpus. Left out, it is the name of the file or folder.
+    executor : concurrent.futures.Executor, optional
+        Reads several files at once, with the same result. Its workers must see the same files.
+
+    Returns
+    -------
+    Corpus
+        Its repr shows the format, the encoding and the first words: check them.
+
+    Raises
+    ------
+    ValueError, OSError
+        If any file cannot be read. The message names it.
+    """
+    single = isinstance(path, str | bytes) or not isinstance(path, Iterable)
+    paths = [existing(each) for each in ([path] if single else path)]  # type: ignore[arg-type,union-attr]
+    documents = find_documents(paths, encoding)
+    for document in documents:
+        document.check(trust_extension=format is None)
+    names = [Path(os.path.abspath(each)).name for each in paths]  # noqa: PTH100
+    name = name or ", ".join(names[:3]) + (f" and {len(names) - 3:,} more" if names[3:] else "")
+    options = Options(format, column, bool(tags), _user_words(user_dict))
+    corpus = _read(documents, options, name, lowercase, language, executor)
+    return corpus if speakers is None else corpus.select(speakers=speakers)
+
+
+def read_text(
+    text: str | Iterable[str],
+    *,
+    format: str | None = None,
+    name: str = "unnamed corpus",
+    language: str | None = None,
+    lowercase: bool = True,
+    column: str | None = None,
+    tags: bool = False,
+    user_dict: UserDict = None,
+) -> Corpus:
+    """Read a corpus from a string, or from a list with a string per document.
+
+    The documents are named "text 1", "text 2" and so on. The options are those of `read_corpus`.
+    """
+    texts = list(text) if isinstance(text, Iterable) and not isinstance(text, str) else [text]
+    if not all(isinstance(each, str) for each in texts):
+        raise ValueError("Expected a string or a list of strings. For files, use read_corpus.")
+    documents = [Document(f"text {number}", each) for number, each in enumerate(texts, 1)]
+    options = Options(format, column, bool(tags), _user_words(user_dict))
+    return _read(documents, options, name, lowercase, language)
+
+
+def _read(
+    documents: list[Document],
+    options: Options,
+    name: str,
+    lowercase: bool,
+    language: str | None,
+    executor: Executor | None = None,
+) -> Corpus:
+    if options.format is not None:
+        one_of("format", options.format, READERS)
+    total = sum(document.size for document in documents)
+    with reporting("Reading", unit="B") as report:
+        if executor is None:
+            builder, facts = _read_batch(documents, options, lambda done: report(done, total))
+        else:
+            builder, facts, done = CorpusBuilder(), Counter(), 0
+            batches = list(_batches(documents, min(BATCH_BYTES, total // 16)))
+            parts = executor.map(partial(_read_batch, options=options), batches)
+            for batch, (part, more) in zip(batches, parts, strict=True):
+                builder.merge(part)
+                facts += more
+                report(done := done + sum(document.size for document in batch), total)
+    kinds = ["format", "encoding", *(kind for kind, _ in facts)]
+    source = {kind: ", ".join(fact for k, fact in facts if k == kind) or None for kind in kinds}
+    source |= {"language": language, "case": None if lowercase else "kept"}
+    spell = partial(normalize, lowercase=lowercase, language=language)
+    return Corpus(*builder.finish(spell), name, {k: v for k, v in source.items() if v})
+
+
+def _read_batch(
+    documents: list[Document], options: Options, report: Callable[[int], None] = lambda done: None
+) -> tuple[CorpusBuilder, Counter[tuple[str, str]]]:
+    reading, before = Reading(options), 0
+
+    def within(done: int) -> None:
+        report(before + done)
+
+    for document in documents:
+        reading.builder.document = document.name
+        reader = READERS[options.format or "text"]
+        reading.facts["format", reader(document, reading, within)] += 1
+        if document.encoding:
+            reading.facts["encoding", document.encoding] += 1
+        report(before := before + document.size)
+    return reading.builder, reading.facts
+
+
+def _batches(documents: list[Document], size: int) -> Iterator[list[Document]]:
+    batch, filled = [], 0
+    for document in documents:
+        batch.append(document)
+        filled += document.size
+        if filled >= size or document is documents[-1]:
+            yield batch
+            batch, filled = [], 0
+
+
+def _user_words(user_dict: UserDict) -> tuple[UserWord, ...]:
+    """Read jieba's dictionary format: a word, then perhaps a frequency, then perhaps a tag."""
+    if isinstance(user_dict, str | os.PathLike):
+        document = open_document(user_dict)
+        document.check()
+        user_dict = document.lines()
+    entries = (re.match(r"\s*(\S+)\s*(\d+)?\s*([A-Za-z]+)?", line) for line in user_dict or ())
+    return tuple(
+        (normalize(entry[1], lowercase=False), int(entry[2]) if entry[2] else None, entry[3])
+        for entry in entries
+        if entry
+    )

@@ -1,0 +1,106 @@
+"""Tell from a sample whether text is tagged, segmented or running."""
+
+from collections import Counter
+from itertools import pairwise
+
+import regex
+
+from ctm.classes import is_known_tag
+from ctm.readers.tokenizer import HAN
+
+SAMPLE = 20_000  # Characters.
+
+_TAG = r"[A-Za-z][\w$:+*|&-]{0,24}|-[A-Z]+-|[.,:;!?$#()'\"`*-]{1,2}"
+# Peking University brackets a compound, as in [南湖/ns 小学/n]nt.
+_TAGGED = {mark: regex.compile(rf"(.+?){mark}({_TAG})(?:\]/?[a-z]*)?", regex.ASCII) for mark in "/"}
+_TAGGED["_"] = regex.compile(rf"(.+)_({_TAG})", regex.ASCII)
+_LINE_ID = regex.compile(r"\d{8}-\d\d-\d{3}-\d{3}(/m)?")
+
+_LETTER = regex.compile(r"\p{L}")
+_CHINESE_MARK = regex.compile(r"[，。！？；：、]")
+_UNSPACED = {
+    name: regex.compile(rf"[[{scripts}]&&\p{{L}}]", regex.V1)
+    for name, scripts in {
+        "Japanese": r"\p{Script=Hiragana}\p{Script=Katakana}ー",
+        "Thai": r"\p{Script=Thai}",
+        "Lao": r"\p{Script=Lao}",
+        "Khmer": r"\p{Script=Khmer}",
+        "Burmese": r"\p{Script=Myanmar}",
+        "Tibetan": r"\p{Script=Tibetan}",
+    }.items()
+}
+
+
+def split_tag(item: str, mark: str) -> list[str | tuple[str, str]]:
+    """Read `word/TAG` or `word_TAG`: no token for a line's id, and an untagged one if need be."""
+    if _LINE_ID.fullmatch(item):
+        return []
+    if not (match := _TAGGED[mark].fullmatch(item)):
+        return [item]
+    word, tag = match.groups()
+    if word[0] == "[" and "]" not in word:
+        word = word[1:] or word
+    return [(word.replace("\\/", "/"), tag)]
+
+
+def tag_mark(sample: str) -> tuple[str, Counter[str]]:
+    """Find the mark that sets off the most tags, and count those tags."""
+    items = sample.split()[:500]
+
+    def tags(mark: str) -> Counter[str]:
+        matches = (_TAGGED[mark].fullmatch(item) for item in items if mark in item)
+        return Counter(match[2] for match in matches if match)
+
+    return max(((mark, tags(mark)) for mark in _TAGGED), key=lambda found: found[1].total())
+
+
+def guess_layout(sample: str) -> str:
+    """Tell whether `sample` is "tagged", "segmented" or "text"."""
+    tags = tag_mark(sample)[1]
+    if tags and tags.total() >= 0.8 * len(sample.split()[:500]):
+        # Unlike the ends of and/or or file_name, tags are well known, in capitals, or few.
+        likely = sum(n for tag, n in tags.items() if tag.isupper() or is_known_tag(tag))
+        if 2 * likely >= tags.total() or tags.total() >= max(20, 3 * len(tags)):
+            return "tagged"
+    script = _script(sample)
+    return "segmented" if script and _is_cut(sample, script) else "text"
+
+
+def needs_segmenting(sample: str) -> str | None:
+    """Name the language of `sample`, if its words run together and jieba cannot cut them."""
+    script = _script(sample)
+    uncut = script and script != "Chinese" and not _is_cut(sample.replace("\u200b", " "), script)
+    return script if uncut else None
+
+
+def _script(sample: str) -> str | None:
+    """Name the script without spaces that most of `sample` is in, if any."""
+    if sample.isascii():
+        return None
+    han = len(HAN.findall(sample))
+    counts = {name: len(letter.findall(sample)) for name, letter in _UNSPACED.items()}
+    # Japanese has Chinese characters too, and one of these is worth several letters.
+    counts["Japanese" if 4 * counts["Japanese"] > han else "Chinese"] = counts["Japanese"] + 3 * han
+    script = max(counts, key=counts.__getitem__)
+    return script if 2 * counts[script] > len(_LETTER.findall(sample)) + 2 * han else None
+
+
+def _is_cut(sample: str, script: str) -> bool:
+    """Tell whether spaces part the words of `sample`, and not just its phrases."""
+    lines = [line.split() for line in sample.split("\n")]
+    letter = _UNSPACED.get(script, HAN)
+    words = [item for line in lines for item in line if letter.search(item) or HAN.search(item)]
+    lengths = [len(_LETTER.findall(word)) for word in words]
+    longest_mean = {"Chinese": 3, "Japanese": 3.5}.get(script, 6)
+    # In raw Chinese the spaces are around numbers and foreign words, or after punctuation.
+    spaces = sum(
+        bool(_LETTER.match(b) and not (a[-1].isascii() or b[0].isascii()))
+        for line in lines
+        for a, b in pairwise(line)
+    )
+    stuck = sum(bool(_CHINESE_MARK.search(word)) for word in words)
+    return (
+        sum(lengths) <= longest_mean * len(words)
+        and 4 * spaces >= len(words)
+        and 3 * stuck < len(words)
+    )

@@ -1,0 +1,52 @@
+"""What the readers of all formats share: the user's options, and the corpus so far."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import partial
+
+from ctm.builder import CorpusBuilder, Token
+from ctm.readers.tokenizer import UserWord, tokenize
+
+Cut = Callable[[str], Iterable[Token]]
+
+
+@dataclass(frozen=True)
+class Options:
+    """The arguments of `read_corpus` that bear on a single document."""
+
+    format: str | None = None
+    column: str | None = None
+    tags: bool = False
+    user_words: tuple[UserWord, ...] = ()
+
+
+class _Memory(dict[str, bytes]):
+    """The codes of each short chunk between spaces, so that a distinct one is cut only once."""
+
+    def __init__(self, cut: Cut, builder: CorpusBuilder) -> None:
+        self.cut, self.encode = cut, builder.encode
+
+    def __missing__(self, chunk: str) -> bytes:
+        codes = self.encode(self.cut(chunk))
+        if len(self) > 500_000:
+            self.clear()
+        if len(chunk) < 40:
+            self[chunk] = codes
+        return codes
+
+
+class Reading:
+    """A corpus in the making, with a tally of `facts` about how it was read."""
+
+    def __init__(self, options: Options) -> None:
+        self.options, self.builder = options, CorpusBuilder()
+        self.facts: Counter[tuple[str, str]] = Counter()
+        self.running_text: Cut = partial(tokenize, tags=options.tags, user_words=options.user_words)
+        self._memories: dict[Cut, _Memory] = {}
+
+    def add(self, text: str, cut: Cut) -> None:
+        """Lengthen the open segment by `text`, passing each chunk between spaces through `cut`."""
+        if cut not in self._memories:
+            self._memories[cut] = _Memory(cut, self.builder)
+        self.builder.extend(b"".join(map(self._memories[cut].__getitem__, text.split())))

@@ -1,5 +1,8 @@
 """Contextual self-organizing maps of words (Zhao, Li and Kohonen 2010; Kohonen 2010)."""
 
+from importlib import import_module
+from typing import Any
+
 from ctm.classes import tag_classes
 from ctm.codes import word_codes
 from ctm.context import context_vectors, hal_vectors
@@ -13,8 +16,9 @@ from ctm.evaluation import (
     knn_trials,
     sweep,
 )
+from ctm.formats import export, load, read_som_pak, save
 from ctm.indexing import NeighborCounts, count_neighbors
-from ctm.readers import read_corpus
+from ctm.readers import read_classes, read_corpus, read_features
 from ctm.som import WordMap, train_map
 from ctm.vectors import WordVectors
 
@@ -31,12 +35,27 @@ __all__ = [
     "context_vectors",
     "count_neighbors",
     "decision_zones",
+    "export",
     "hal_vectors",
     "knn_accuracy",
     "knn_trials",
+    "load",
+    "read_classes",
     "read_corpus",
+    "read_features",
+    "read_som_pak",
+    "save",
     "sweep",
     "tag_classes",
     "train_map",
     "word_codes",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    """Load the figures and the widgets when they are first used, to keep the import quick."""
+    if name == "plot":
+        return import_module("ctm.plot")
+    if name in ("explore", "explore_hits"):
+        return getattr(import_module("ctm.widgets"), name)
+    raise AttributeError(f"module 'ctm' has no attribute {name!r}")

@@ -1,0 +1,27 @@
+"""Figures of maps, vectors and scores. Each function returns a plain plotly figure."""
+
+from ctm.plot.charts import accuracy, bars, frequency_curve, lines
+from ctm.plot.colors import class_colors
+from ctm.plot.hitmaps import hits, zones
+from ctm.plot.maps import umatrix, word_map
+from ctm.plot.motion import replay, shifts
+from ctm.plot.projections import dendrogram, mds, pca
+from ctm.plot.saving import save
+
+__all__ = [
+    "accuracy",
+    "bars",
+    "class_colors",
+    "dendrogram",
+    "frequency_curve",
+    "hits",
+    "lines",
+    "mds",
+    "pca",
+    "replay",
+    "save",
+    "shifts",
+    "umatrix",
+    "word_map",
+    "zones",
+]

@@ -1,0 +1,242 @@
+"""Kohonen's hit diagrams and decision zones."""
+
+from collections.abc import Hashable, Iterable, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from ctm.evaluation import Classes, decision_zones
+from ctm.plot.colors import FAINT, INK, MUTED, UNCLASSED, class_colors, tint
+from ctm.plot.page import WIDTH, Page, Trace, expect, note, provenance, swatches
+from ctm.plot.placement import place_labels
+from ctm.plot.text import counted, literal, shortened, text_width
+from ctm.plot.view import View, axis_suffix, map_axes, painted, whole
+from ctm.plot.words import by_node, classed, listing, scatter
+from ctm.som import WordMap
+
+MOST_SETS = 24
+FEW = 5  # Sets of up to this many words are ringed and labeled.
+STEPS = 6  # Shades on a scale.
+HEADING, KEY, GUTTER = 22, 26, 14  # Pixels above, below and between panels.
+_CLEAR = "rgba(0,0,0,0)"
+
+WordSets = Iterable[str] | Mapping[Any, Iterable[str]]
+
+
+class _Set:
+    """Some words of a map, commonest first, with their hits."""
+
+    def __init__(self, som: WordMap, name: Hashable, words: Iterable[str], tokens: bool) -> None:
+        rows = np.unique(som.vectors.rows(words))
+        frequencies = som.frequencies.to_numpy()[rows]
+        rows = rows[np.argsort(-frequencies, kind="stable")]
+        self.name, self.nodes = name, som.winners[rows]
+        self.words = [som.words[row] for row in rows.tolist()]
+        self.hits = som.hits(self.words, tokens=tokens).ravel()
+        self.unit = "occurrence" if tokens else "word"
+
+    def hover(self, most: int, heading: str = "") -> list[str]:
+        texts = [""] * len(self.hits)
+        for node, words in by_node(self.nodes, self.words).items():
+            size = counted(self.hits[node], self.unit)
+            texts[node] = f"{heading}{size}: {listing(words, most)}"
+        return texts
+
+
+def hits(
+    som: WordMap,
+    words: WordSets | None = None,
+    *,
+    tokens: bool = False,
+    shared_scale: bool = False,
+    overlay: bool = False,
+    title: str | None = None,
+    width: int | None = None,
+    height: int | None = None,
+) -> go.Figure:
+    """Draw how many words of a set fall on each node.
+
+    The most crowded 3% of the nodes share the darkest shade, so they do not wash out the rest.
+
+    Parameters
+    ----------
+    som : WordMap
+    words : list of str, or dict of such lists by name, optional
+        One set of words, or several for a panel each. Left out, all the words.
+    tokens : bool, default False
+        Count each word as often as it occurs.
+    shared_scale : bool, default False
+        Give a shade the same meaning in all panels.
+    overlay : bool, default False
+        Draw all sets on one map, each in its color. Sets that share a node split its cell.
+    title : str, optional
+    width, height : int, optional
+        The figure's width, and the most that its height may be, in pixels.
+
+    Returns
+    -------
+    plotly.graph_objects.Figure
+    """
+    expect(som, WordMap, "ctm.train_map")
+    named = words if isinstance(words, Mapping) else {"": som.words if words is None else words}
+    if not 1 <= len(named) <= MOST_SETS:
+        raise ValueError(f"Give 1 to {MOST_SETS} sets of words, not {len(named)}.")
+    sets = [_Set(som, name, members, tokens) for name, members in named.items()]
+    colors = class_colors(named) if "" not in named else dict.fromkeys(named, "#27406b")
+    panels = [sets] if overlay else [[one] for one in sets]
+    width = width or (WIDTH if len(panels) > 1 else 760 if overlay else 560)
+    caption = f"{provenance(som)} A shade stands for at least so many {sets[0].unit}s on a node."
+    legend = {one.name: colors[one.name] for one in sets if overlay and one.name != ""}
+    page = Page(title, caption, list(legend), width)
+
+    room = height - page.top - page.bottom if height else None
+    across, view = _arrange(som, len(panels), page.plot_width, room)
+    pitch = view.width + GUTTER, view.height + HEADING + KEY
+    plot_height = round(-(-len(panels) // across) * pitch[1])
+    traces, notes = [], []
+    axes: dict[str, Any] = {}
+    for number, panel in enumerate(panels, 1):
+        row, column = divmod(number - 1, across)
+        left, top = (
+            column * pitch[0] / page.plot_width,
+            1 - (row * pitch[1] + HEADING) / plot_height,
+        )
+        right, bottom = min(1, left + view.width / page.plot_width), top - view.height / plot_height
+        suffix = axis_suffix(number)
+        axes |= map_axes(view.bounds, number, fixedrange=True)
+        axes[f"xaxis{suffix}"]["domain"] = [left, right]
+        axes[f"yaxis{suffix}"]["domain"] = [max(0, bottom), top]
+        steps = _steps(sets if shared_scale else panel)
+        drawn = [*_shaded(som, panel, steps, colors), *_ringed(som, panel, view)]
+        traces += [trace | {"xaxis": f"x{suffix}", "yaxis": f"y{suffix}"} for trace in drawn]
+        key = _key(steps, MUTED if len(panel) > 1 else colors[panel[0].name])
+        notes += [note(_heading(panel, view.width), left, top, 13, yanchor="bottom", yshift=2)]
+        notes += [note(key, left, bottom, 11 if view.width > 240 else 9, yshift=-2)]
+    return page.figure([*traces, *swatches(legend)], plot_height, annotations=notes, **axes)
+
+
+def zones(
+    som: WordMap,
+    classes: Classes,
+    *,
+    tokens: bool = False,
+    title: str | None = None,
+    width: int = 760,
+    height: int | None = None,
+) -> go.Figure:
+    """Color each node by the class with the most hits on it, as in Kohonen's Figure 14.
+
+    Parameters
+    ----------
+    som, classes, title, width, height
+        As for `word_map`.
+    tokens : bool, default False
+        Count each word as often as it occurs.
+
+    Returns
+    -------
+    plotly.graph_objects.Figure
+    """
+    expect(som, WordMap, "ctm.train_map")
+    kinds, colors = classed(som.words, classes)
+    colors = {name: tint(color, 0.8) for name, color in colors.items() if name != UNCLASSED}
+    winning = decision_zones(som, kinds.where(kinds != UNCLASSED), tokens=tokens).to_numpy().ravel()
+    won = kinds.to_numpy() == winning[som.winners]
+    hover = [""] * som.lattice.size
+    for node, words in by_node(som.winners[won], kinds.index[won].tolist()).items():
+        hover[node] = f"{literal(winning[node])}: {listing(words, 5)}"
+    codes = pd.Index(list(colors), dtype=object).get_indexer(winning) + 1
+    unit = "occurrences" if tokens else "words"
+    caption = f"{provenance(som)} A node has the color of the class with the most {unit} on it."
+    page = Page(title, caption + " Pale nodes have none.", list(colors), width)
+    view = View.on(page, whole(som.lattice), height)
+    traces = [painted(som.lattice, codes, [FAINT, *colors.values()], hover), *swatches(colors)]
+    still = {"legend_itemclick": False, "legend_itemdoubleclick": False}
+    return page.figure(traces, view.height, **map_axes(view.bounds)).update_layout(**still)
+
+
+def _arrange(som: WordMap, panels: int, width: float, height: float | None) -> tuple[int, View]:
+    """Choose how many panels stand side by side, and their size."""
+    left, right, top, bottom = bounds = whole(som.lattice)
+    aspect = float(np.clip((bottom - top) / (right - left), 0.2, 1.3))
+
+    def panel_width(across: int) -> float:
+        tallest = np.inf if height is None else height / -(-panels // across) - HEADING - KEY
+        return max(40, min((width + GUTTER) / across - GUTTER, tallest / aspect))
+
+    usual = 2 if panels == 4 else min(panels, 3)
+    across = usual if height is None else max(range(1, panels + 1), key=panel_width)
+    return across, View(bounds, panel_width(across), panel_width(across) * aspect)
+
+
+def _steps(sets: list[_Set]) -> np.ndarray:
+    """Give the least count of each shade: round numbers, evenly spaced in their square roots."""
+    counts = [one.hits[one.hits > 0] for one in sets if one.words]
+    most = max((np.quantile(c, 0.97, method="lower") for c in counts if len(c)), default=1)
+    most = max(most, min(STEPS, max(one.hits.max() for one in sets)))
+    if most <= STEPS:
+        return np.arange(1, most + 1)
+    exact = np.linspace(1, np.sqrt(most), STEPS) ** 2
+    magnitude = np.maximum(1, 10 ** np.floor(np.log10(exact)) / 2)
+    return np.unique(np.rint(exact / magnitude) * magnitude).astype(int)
+
+
+def _shades(color: str, number: int) -> list[str]:
+    return [tint(color, s) for s in (np.linspace(0.45, 1.14, number) ** 2 if number > 1 else [1])]
+
+
+def _shaded(
+    som: WordMap, sets: list[_Set], steps: np.ndarray, colors: Mapping[Hashable, str]
+) -> list[Trace]:
+    """Draw one set's hits, or stripe each cell with the shades of the sets that hit it."""
+    levels = np.stack([np.searchsorted(steps, one.hits, side="right") for one in sets], axis=1)
+    palette = [FAINT, *(shade for one in sets for shade in _shades(colors[one.name], len(steps)))]
+    if len(sets) == 1:
+        return [painted(som.lattice, levels, palette, sets[0].hover(5))]
+    codes = np.where(levels > 0, levels + len(steps) * np.arange(len(sets)), 0)
+    present = (levels > 0).sum(axis=1, keepdims=True)
+    stripes = 2 if len(sets) == 2 else max(6, present.max())
+    hitting_first = np.take_along_axis(codes, np.argsort(levels == 0, axis=1, kind="stable"), 1)
+    striped = np.take_along_axis(hitting_first, np.arange(stripes) * present // stripes, 1)
+    parts = zip(*(one.hover(3, f"{literal(one.name)}, ") for one in sets), strict=True)
+    hover = ["<br>".join(filter(None, texts)) for texts in parts]
+    unseen = painted(som.lattice, np.zeros(som.shape), [_CLEAR], hover)
+    return [painted(som.lattice, striped, palette) | {"hoverinfo": "skip"}, unseen]
+
+
+def _ringed(som: WordMap, sets: list[_Set], view: View) -> list[Trace]:
+    """Ring and name the words of small sets, whose few cells would be easy to miss."""
+    few = [one for one in sets if 0 < len(one.words) <= FEW]
+    if not few:
+        return []
+    points = som.lattice.xy[np.concatenate([one.nodes for one in few])]
+    texts = [shortened(word) for one in few for word in one.words]
+    ring = max(18, 1.7 * view.scale.max())
+    pixels = view.to_pixels(points)
+    pixels[:, 1] += np.where(pixels[:, 1] > view.height / 2, -1, 1) * (ring / 2 + 11)
+    placed = place_labels(texts, pixels, (view.width, view.height), size=14)
+    marker = {"symbol": "circle-open", "size": ring, "color": INK, "line": {"width": 1.5}}
+    names = {"text": [literal(texts[i]) for i in placed.shown]}
+    return [
+        scatter(points.round(2), "markers", marker=marker, cliponaxis=False),
+        scatter(view.from_pixels(placed.centers), "text", textfont={"size": 14}, **names),
+    ]
+
+
+def _heading(sets: list[_Set], width: float) -> str:
+    """Name a panel and count its words, as far as its width allows."""
+    size = counted(len({word for one in sets for word in one.words}), "word")
+    name = str(sets[0].name) if len(sets) == 1 else ""
+    if text_width(f"{name}  {size}", 14) > width and name:
+        size = ""
+    while len(name) > 2 and text_width(name, 14) > width:
+        name = shortened(name, len(name) - 1)
+    return f'<b><span style="color:{INK}">{literal(name)}</span></b>  {size}' if name else size
+
+
+def _key(steps: np.ndarray, color: str) -> str:
+    labels = [f"{step / 1000:g}k" if step >= 1000 else str(step) for step in steps]
+    pairs = zip(_shades(color, len(steps)), labels, strict=True)
+    return "  ".join(f'<span style="color:{c};font-size:140%">■</span>{n}' for c, n in pairs)

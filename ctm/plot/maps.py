@@ -1,0 +1,213 @@
+"""The map with its words on it, and the U-matrix."""
+
+from collections.abc import Hashable, Iterable, Mapping
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from ctm.checks import one_of, whole_number
+from ctm.evaluation import Classes, clusters, decision_zones
+from ctm.plot.colors import UNCLASSED, tint
+from ctm.plot.page import WIDTH, Page, Trace, expect, provenance, swatches
+from ctm.plot.placement import place_labels
+from ctm.plot.view import Bounds, View, cells, map_axes, painted, whole
+from ctm.plot.words import (
+    Glosses,
+    by_node,
+    guides,
+    hover_texts,
+    label_texts,
+    label_traces,
+    listing,
+    scatter,
+    word_table,
+)
+from ctm.som import WordMap
+
+MOST_LISTED = 80  # Hidden words in one node's hover text.
+_SHADING = {
+    "classes": "Shading: the class that prevails on the nearest node with words.",
+    "umatrix": "Shading: the U-matrix, darker where adjacent nodes differ more.",
+    None: "",
+}
+
+
+def word_map(
+    som: WordMap,
+    classes: Classes | None = None,
+    *,
+    background: str | None = "classes",
+    glosses: Glosses | None = None,
+    labels: str = "words",
+    zoom: Iterable[str] | None = None,
+    mark: Iterable[str] | None = None,
+    title: str | None = None,
+    bounds: Bounds | None = None,
+    width: int = WIDTH,
+    height: int | None = None,
+) -> go.Figure:
+    """Draw a map with each word at or near its node, and no two overlapping.
+
+    Where not all fit, the commonest are shown, and hovering lists the others.
+
+    Parameters
+    ----------
+    som : WordMap
+    classes : pandas.Series or dict, optional
+        A class by word, to color by. Left out, the colors are the map's own `ctm.clusters`.
+    background : "classes", "umatrix" or None
+    glosses : pandas.DataFrame or dict, optional
+        `pinyin`, `english` and `meaning` by word, shown on hover; or just a gloss by word.
+    labels : "words" or "english"
+        Write the words themselves, or their glosses.
+    zoom : list of str, optional
+        Show only the part of the map where most of these words lie.
+    mark : list of str, optional
+        Words to highlight.
+    title : str, optional
+    bounds : (left, right, top, bottom), optional
+        Show only this part of the map, measured in nodes.
+    width, height : int
+        The figure's size in pixels. Left out, the height follows from the map's proportions.
+
+    Returns
+    -------
+    plotly.graph_objects.Figure
+    """
+    expect(som, WordMap, "ctm.train_map")
+    if background is not None:
+        one_of("background", background, ["classes", "umatrix"])
+    table, colors = word_table(
+        som.vectors, clusters(som) if classes is None else classes, glosses, labels
+    )
+    points = som.lattice.xy[som.winners]
+    table["node"] = som.winners
+    table["marked"] = table.index.isin(som.vectors.rows(() if mark is None else mark))
+    table["sought"] = table.index.isin(som.vectors.rows(() if zoom is None else zoom))
+    if zoom is not None:
+        bounds = _around(points[table["sought"]], whole(som.lattice))
+
+    def page_for(shown: int, in_view: int) -> Page:
+        notes = [_coverage(shown, in_view, len(table)), _SHADING[background]]
+        notes += ["Colors are clusters of the map, not word classes."] * (classes is None)
+        caption = " ".join(filter(None, [provenance(som), *notes]))
+        return Page(title, caption, list(colors), whole_number("width", width, 300))
+
+    # The caption depends on the layout, which depends on the caption's room: allow for the longest.
+    longest = page_for(1, max(2, len(table) - (bounds is not None)))
+    view = View.on(longest, bounds or whole(som.lattice), height)
+    inside = table[view.contains(points)]
+    inside = inside.sort_values(["marked", "sought", "frequency"], ascending=False, kind="stable")
+    placed = place_labels(
+        label_texts(inside),
+        view.to_pixels(points[inside.index]),
+        (view.width, view.height),
+        bold=inside["marked"].to_numpy(),
+        cell=view.scale.min(),
+    )
+    shown = inside.iloc[placed.shown]
+    hover, unlabeled = _hovers(som, shown, inside.drop(shown.index))
+    traces = [
+        _background(som, background, table, colors),
+        *guides(points[shown.index], placed, view, shown["marked"].to_numpy()),
+        unlabeled,
+        *label_traces(shown, colors, placed, view, hover),
+        *swatches(colors),
+    ]
+    return page_for(len(shown), len(inside)).figure(traces, view.height, **map_axes(view.bounds))
+
+
+def umatrix(
+    som: WordMap, *, title: str | None = None, width: int = 700, height: int | None = None
+) -> go.Figure:
+    """Draw how far each node's model is from the adjacent ones. Dark ridges part the clusters.
+
+    Parameters
+    ----------
+    som, title, width, height
+        As for `word_map`.
+
+    Returns
+    -------
+    plotly.graph_objects.Figure
+    """
+    expect(som, WordMap, "ctm.train_map")
+    distances = som.umatrix().astype(np.float32)
+    order = np.argsort(-som.frequencies.to_numpy(), kind="stable")
+    words = by_node(som.winners[order], (som.words[i] for i in order))
+    hover = [
+        f"{distance:.3g}" + (f"<br>{listing(words[node], 6)}" if node in words else "")
+        for node, distance in enumerate(distances.ravel().tolist())
+    ]
+    bar = {"title": {"text": "mean distance to adjacent nodes", "side": "right"}, "thickness": 12}
+    trace = cells(som.lattice, distances, hover) | {
+        "colorscale": [[0, "#ffffff"], [0.5, "#8fa1b8"], [1, "#141d2e"]],
+        "showscale": True,
+        "colorbar": {**bar, "outlinewidth": 0, "x": 1, "ypad": 0},
+    }
+    caption = f"{provenance(som)} Light valleys are clusters; dark ridges part them."
+    page = Page(title, caption, width=width, right=90)
+    view = View.on(page, whole(som.lattice), height)
+    return page.figure([trace], view.height, **map_axes(view.bounds))
+
+
+def regions(som: WordMap, kinds: pd.Series, colors: Mapping[Hashable, str]) -> Trace:
+    """Tint each node by the class that prevails on the nearest node that has a classed word."""
+    from scipy.spatial import KDTree
+
+    zones = decision_zones(som, kinds.where(kinds != UNCLASSED)).to_numpy().ravel()
+    codes = pd.Index(list(colors), dtype=object).get_indexer(zones) + 1
+    if codes.any():
+        xy = som.lattice.xy
+        codes = codes[codes > 0][KDTree(xy[codes > 0]).query(xy)[1]]
+    return painted(som.lattice, codes, ["#ffffff", *(tint(c, 0.1) for c in colors.values())])
+
+
+def _background(
+    som: WordMap, background: str | None, table: pd.DataFrame, colors: Mapping[Hashable, str]
+) -> Trace:
+    if background == "classes":
+        return regions(som, table.set_index("word")["kind"], colors)
+    if background is None:
+        return painted(som.lattice, np.zeros(som.shape), ["#ffffff"])
+    shades = {"colorscale": [[0, "#ffffff"], [0.25, "#f6f7f9"], [1, "#b4bdca"]]}
+    return cells(som.lattice, som.umatrix().astype(np.float32)) | shades
+
+
+def _hovers(som: WordMap, shown: pd.DataFrame, hidden: pd.DataFrame) -> tuple[list[str], Trace]:
+    """List a node's hidden words under its first label, or on an unseen point if it has none."""
+    lists = {
+        node: f"<i>Hidden on this node:</i><br>{listing(words, MOST_LISTED)}"
+        for node, words in by_node(hidden["node"].to_numpy(), hidden["word"].tolist()).items()
+    }
+    hover = [
+        f"{text}<br>{lists.pop(node)}" if node in lists else text
+        for text, node in zip(hover_texts(shown), shown["node"].tolist(), strict=True)
+    ]
+    points = scatter(som.lattice.xy[list(lists)].round(2), "markers", marker={"opacity": 0})
+    return hover, points | {"hovertext": list(lists.values()), "hoverinfo": "text"}
+
+
+def _coverage(shown: int, in_view: int, total: int) -> str:
+    """Say how many words are out of view or hidden."""
+    part = f"This part holds {in_view:,} of the words. " if in_view < total else ""
+    rest = f"The commonest {shown:,} that fit are shown; {in_view - shown:,} hidden (hover to see)."
+    return (part + (rest if shown < in_view else "")).strip()
+
+
+def _around(points: np.ndarray, limits: Bounds) -> Bounds:
+    """Frame the tightest group of 60% of the points, and those close to it."""
+    from scipy.spatial import KDTree
+
+    if not len(points):
+        raise ValueError("zoom has no words. Name some words of the map, or leave it out.")
+    centers = np.unique(points, axis=0)
+    radii = KDTree(points).query(centers, [int(np.ceil(0.6 * len(points)))])[0][:, 0]
+    near = points[np.hypot(*(points - centers[radii.argmin()]).T) <= 1.5 * radii.min() + 2]
+    low, high = np.array(limits[::2]), np.array(limits[1::2])
+    size = np.maximum(np.ptp(near, axis=0) + 3, 7)
+    size = np.minimum(np.ceil(np.maximum(size, size[::-1] * [1.25, 0.5])), high - low)
+    corner = np.floor((near.min(axis=0) + near.max(axis=0) - size) / 2) + 0.5
+    left, top = np.clip(corner, low, high - size).tolist()
+    return left, left + float(size[0]), top, top + float(size[1])

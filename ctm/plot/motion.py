@@ -1,0 +1,169 @@
+"""Words on the move: from epoch to epoch, or from one corpus to another."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from ctm.evaluation import Classes, clusters
+from ctm.plot.colors import INK, MUTED, RULE, series_colors
+from ctm.plot.maps import regions
+from ctm.plot.page import Page, Trace, expect, legend_name, provenance, swatches
+from ctm.plot.placement import place_labels
+from ctm.plot.view import View, map_axes, whole
+from ctm.plot.words import (
+    Glosses,
+    guides,
+    label_texts,
+    label_traces,
+    scatter,
+    strokes,
+    word_table,
+)
+from ctm.som import WordMap
+from ctm.vectors import WordVectors
+
+LANDMARKS = 120  # Words of the map written in gray behind the arrows.
+
+
+def replay(
+    maps: Sequence[WordMap],
+    classes: Classes | None = None,
+    *,
+    epochs: Iterable[int] | None = None,
+    title: str | None = None,
+) -> go.Figure:
+    """Animate a small map as it orders itself. At rest, the figure shows the last state.
+
+    Parameters
+    ----------
+    maps : list of WordMap
+        The same words on the same lattice, at one moment of training each.
+    classes, title
+        As for `word_map`.
+    epochs : list of int, optional
+        The epoch of each map, if not 0, 1, 2 and so on.
+
+    Returns
+    -------
+    plotly.graph_objects.Figure
+    """
+    maps = list(maps) if isinstance(maps, Iterable) else []
+    for som in maps:
+        expect(som, WordMap, "ctm.train_map")
+    if len({(som.words, som.lattice) for som in maps}) != 1:
+        raise ValueError("A replay needs a list of maps with the same words and the same shape.")
+    names = [str(epoch) for epoch in (range(len(maps)) if epochs is None else epochs)]
+    if not len(set(names)) == len(names) == len(maps):
+        raise ValueError(f"Give {len(maps)} different epochs, one for each map.")
+    last = maps[-1]
+    table, colors = word_table(last.vectors, clusters(last) if classes is None else classes)
+    page = Page(title, f"Last map: {provenance(last)}", list(colors), width=760, below=76)
+    view = View.on(page, whole(last.lattice), None, tallest=440)
+
+    def state(som: WordMap) -> list[Trace]:
+        pixels, area = view.to_pixels(som.lattice.xy[som.winners]), (view.width, view.height)
+        size = 14 if len(table) <= 60 else 11
+        placed = place_labels(label_texts(table), pixels, area, cell=view.scale.min(), size=size)
+        labels = label_traces(table.iloc[placed.shown], colors, placed, view)
+        shading = regions(som, table.set_index("word")["kind"], colors)
+        return [shading, *(trace | {"hovertext": None, "hoverinfo": "skip"} for trace in labels)]
+
+    def show(frames: list[Any], milliseconds: int) -> dict[str, Any]:
+        pace = {"frame": {"duration": milliseconds, "redraw": True}, "transition": {"duration": 0}}
+        return {"method": "animate", "args": [frames, {**pace, "mode": "immediate"}]}
+
+    corner = {"y": 0, "yanchor": "top", "xanchor": "left", "bordercolor": RULE}
+    buttons = [{"label": "Play", **show(names, 350)}, {"label": "Pause", **show([None], 0)}]
+    menu = {"type": "buttons", "direction": "right", "buttons": buttons, "showactive": False}
+    slider = {
+        "steps": [{"label": name, **show([name], 0)} for name in names],
+        "active": len(maps) - 1,
+        "currentvalue": {"prefix": "epoch ", "font": {"size": 13, "color": INK}, "offset": 2},
+    }
+    figure = page.figure(
+        [*state(last), *swatches(colors)],
+        view.height,
+        updatemenus=[{**corner, **menu, "x": 0, "pad": {"t": 22}}],
+        sliders=[{**corner, **slider, "x": 0.18, "len": 0.82, "pad": {"t": 6}}],
+        **map_axes(view.bounds, fixedrange=True),
+    )
+    figure.frames = [{"name": n, "data": state(som)} for n, som in zip(names, maps, strict=True)]
+    return figure
+
+
+def shifts(
+    som: WordMap,
+    before: WordVectors,
+    after: WordVectors,
+    words: Iterable[str],
+    *,
+    glosses: Glosses | None = None,
+    labels: str = "words",
+    title: str | None = None,
+) -> go.Figure:
+    """Draw an arrow for each word, from its place by one corpus to its place by another.
+
+    Parameters
+    ----------
+    som : WordMap
+        The map to draw on. Its commonest words appear in gray, as landmarks.
+    before, after : WordVectors
+        Vectors from two corpora, made with the same settings and seed as the map's own.
+    words : list of str
+        Words that both have.
+    glosses, labels, title
+        As for `word_map`.
+
+    Returns
+    -------
+    plotly.graph_objects.Figure
+    """
+    expect(som, WordMap, "ctm.train_map")
+    for vectors in (before, after):
+        expect(vectors, WordVectors, "ctm.context_vectors")
+    before = before.select(words)
+    after = after.select(before.words)
+    starts, ends = (
+        som.lattice.xy[som.place(vectors).to_numpy() @ [som.lattice.cols, 1]].round(2)
+        for vectors in (before, after)
+    )
+    names = [f"from: {before.corpus}", f"to: {after.corpus}"]
+    first, second = series_colors(names).values()
+    caption = f"Map: {provenance(som)} Gray words are its commonest. A ring has not moved."
+    page = Page(title, caption, names)
+    view = View.on(page, whole(som.lattice), None)
+
+    moving = word_table(before, None, glosses, labels)[0].assign(kind="moving")
+    others = word_table(som.vectors, None, glosses, labels)[0].assign(kind="landmark")
+    others = others[~others["word"].isin(before.words)].nlargest(LANDMARKS, "frequency")
+    table = pd.concat([moving, others])
+    points = np.r_[starts, som.lattice.xy[som.winners[others.index]]]
+    bold, area = (table["kind"] == "moving").to_numpy(), (view.width, view.height)
+    pixels = view.to_pixels(points)
+    placed = place_labels(label_texts(table), pixels, area, bold=bold, size=13, dots=True)
+    shown = table.iloc[placed.shown]
+    behind, front = label_traces(shown, {"landmark": "#8b929b", "moving": INK}, placed, view)
+    behind["textfont"]["size"] = 11
+    front["textfont"] |= {"weight": 700, "shadow": "auto"}
+
+    moved = (starts != ends).any(axis=1)
+    head = {"symbol": "arrow", "angleref": "previous", "color": second}
+    heads = {"marker": head | {"size": [0, 13, 0] * int(moved.sum())}, "cliponaxis": False}
+    ring = {"symbol": "circle-open", "size": 14, "color": second, "line": {"width": 2}}
+    paths = np.stack([starts, ends], axis=1)[moved]
+    keys = swatches({names[0]: first, names[1]: second})
+    keys[0]["marker"]["symbol"], keys[1]["marker"]["symbol"] = "circle", "triangle-right"
+    traces = [
+        behind,
+        guides(points[placed.shown], placed, view, shown["marked"].to_numpy())[0],
+        strokes(paths, line={"color": MUTED, "width": 1.2}, opacity=0.7),
+        strokes(paths, "markers", **heads, legendgroup=legend_name(names[1])),
+        scatter(ends[~moved], "markers", marker=ring, legendgroup=legend_name(names[1])),
+        scatter(starts, "markers", marker={"color": first, "size": 7}),
+        front,
+        *keys,
+    ]
+    return page.figure(traces, view.height, **map_axes(view.bounds))

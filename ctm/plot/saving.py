@@ -1,0 +1,86 @@
+"""Write a figure to a file: a web page that needs no network, or a picture."""
+
+import os
+import shutil
+from html import escape, unescape
+from pathlib import Path
+
+import plotly.graph_objects as go
+import plotly.io as pio
+
+from ctm.files import PathLike, replacing
+from ctm.plot.page import expect
+
+CONFIG = {"displaylogo": False, "showSendToCloud": False, "responsive": False}
+
+_PAGE = """<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width={width}">
+<link rel="icon" href="data:,">
+<title>{title}</title>
+<style>
+body {{ margin: 0; padding: 16px; background: #f4f5f7; font: 13px Arial, sans-serif; }}
+main {{ width: {width}px; margin: auto; padding: 10px; background: white; border-radius: 8px;
+  box-shadow: 0 1px 4px #0002; }}
+p {{ margin: 4px 10px; color: #57606a; }}
+</style>
+</head>
+<body><main>
+<p>Hover for details. Drag to zoom in, double-click to zoom out. Click the legend to hide.</p>
+{figure}
+</main></body>
+</html>
+"""
+
+
+def save(figure: go.Figure, path: PathLike) -> Path:
+    """Save a figure in the format that the file's extension names.
+
+    Parameters
+    ----------
+    figure : plotly.graph_objects.Figure
+    path : str or Path
+        Ending in .html for an interactive page that works offline, or in .svg, .pdf or .png. The
+        pictures need the kaleido package and Chrome or Chromium.
+
+    Returns
+    -------
+    pathlib.Path
+    """
+    expect(figure, go.Figure, "a ctm.plot function")
+    path = Path(path).expanduser()
+    kind = path.suffix.lower().lstrip(".")
+    if kind not in ("html", "htm", "svg", "pdf", "png"):
+        raise ValueError(f"Cannot tell a format from {path.name!r}. Use .html, .svg, .pdf or .png.")
+    content = _page(figure).encode() if kind.startswith("htm") else _picture(figure, kind)
+    with replacing(path) as temporary:
+        temporary.write_bytes(content)
+    return path
+
+
+def _page(figure: go.Figure) -> str:
+    body = pio.to_html(figure, CONFIG, auto_play=False, full_html=False, div_id="figure")
+    title = unescape((figure.layout.title.text or "Contextual map").replace("<br>", " "))
+    return _PAGE.format(title=escape(title), width=figure.layout.width or 900, figure=body)
+
+
+def _picture(figure: go.Figure, kind: str) -> bytes:
+    try:
+        import kaleido
+        from kaleido.errors import ChromeNotFoundError
+    except ImportError:
+        raise OSError(
+            f"Saving a .{kind} file needs kaleido. Run `pip install kaleido`, or save as .html."
+        ) from None
+    size = {"width": figure.layout.width or 900, "height": figure.layout.height or 600}
+    options = {"format": kind, "scale": 2 if kind == "png" else 1, **size}
+    browser = {"mathjax": False, "path": os.environ.get("BROWSER_PATH") or shutil.which("chromium")}
+    try:
+        return kaleido.calc_fig_sync(figure.to_dict(), opts=options, kopts=browser)
+    except ChromeNotFoundError:
+        raise OSError(
+            f"Saving a .{kind} file needs Chrome or Chromium. Install one, or run "
+            "`plotly_get_chrome`, or save as .html."
+        ) from None

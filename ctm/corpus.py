@@ -1,8 +1,10 @@
 """A corpus: tokens in order, cut into segments that contexts never cross."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pathlib import PurePosixPath
 from typing import Any
 
 import numpy as np
@@ -12,7 +14,7 @@ from ctm.arrays import blocks, frozen
 from ctm.builder import CHUNK, CorpusBuilder, categorical
 from ctm.checks import whole_number
 from ctm.display import Summarized, first_few
-from ctm.spelling import are_words, find_word
+from ctm.spelling import are_words, find_word, normalize
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -101,6 +103,16 @@ class Corpus(Summarized):
         """The number of running words, without punctuation."""
         return int(self.type_counts[self.is_word].sum())
 
+    @property
+    def documents(self) -> tuple[str, ...]:
+        """The names of the documents, in order: their paths from the folder that was read."""
+        return tuple(self.segments["document"].dropna().unique())
+
+    @property
+    def speakers(self) -> tuple[str, ...]:
+        """The speakers, in order of first appearance."""
+        return tuple(self.segments["speaker"].dropna().unique())
+
     def sentences(self) -> Iterator[list[str]]:
         """Yield each segment as a list of tokens."""
         codes = self.tokens.codes
@@ -152,6 +164,32 @@ class Corpus(Summarized):
         lines = {"left": text(starts, places), "word": word, "right": text(places + 1, stops)}
         return pd.DataFrame(lines, index=pd.Index(places, name="position"))
 
+    def select(
+        self,
+        documents: str | Iterable[str] | None = None,
+        speakers: str | Iterable[str] | None = None,
+        *,
+        name: str | None = None,
+    ) -> "Corpus":
+        """Narrow the corpus to some of its documents, some of its speakers, or both.
+
+        Parameters
+        ----------
+        documents : str or list of str, optional
+            Names from `documents`, with or without the extension. A folder stands for all in it.
+        speakers : str or list of str, optional
+            Names from `speakers`, such as "CHI".
+        name : str, optional
+            Left out, it is the corpus's name and what was selected.
+        """
+        keep, label = np.ones(len(self.segments), dtype=bool), self.name
+        for kind, wanted in ("document", documents), ("speaker", speakers):
+            if wanted is not None:
+                column, names = self.segments[kind], [str(each) for each in as_list(wanted)]
+                keep &= column.isin(_named(names, column, self.name)).to_numpy()
+                label += f", {kind}{'s' * (len(names) > 1)} {some_names(names)}"
+        return self._keeping(np.repeat(keep, self.segments["length"]), name or label)
+
     def part(self, start: int = 0, stop: int | None = None, *, name: str | None = None) -> "Corpus":
         """Keep the running words from number `start` up to `stop`, with the punctuation between."""
         stop = self.word_count if stop is None else whole_number("stop", stop)
@@ -172,8 +210,10 @@ class Corpus(Summarized):
         if segments is None:
             lengths = np.add.reduceat(which, self.bounds[:-1], dtype=np.int32)
             segments = self.segments.assign(length=lengths)[lengths > 0].reset_index(drop=True)
-        codes, used = pd.factorize(self.tokens.codes[which])
-        tokens = categorical(codes, self.types[used])
+        codes, renumber = self.tokens.codes[which], np.empty(len(self.types), np.int32)
+        used = pd.unique(np.concatenate([pd.unique(codes[p]) for p in blocks(len(codes), CHUNK)]))
+        renumber[used] = np.arange(len(used))
+        tokens = categorical(renumber[codes], self.types[used])
         tags = None if self.tags is None else self.tags[which]
         return replace(self, tokens=tokens, segments=segments, tags=tags, name=name)
 
@@ -183,6 +223,9 @@ class Corpus(Summarized):
             f"tokens with punctuation {len(self.tokens):,}; segments {len(self.segments):,}"
         )
         facts = {name: str(value) for name, value in self.source.items() if value is not None}
+        documents, speakers = self.documents, self.speakers
+        facts["documents"] = some_names(documents) if len(documents) > 1 else ""
+        facts["speakers"] = some_names(speakers, 10)
         begins = first_few(self.tokens[:13])
         return f"Corpus: {self.name}", {"size": size, **facts, "begins": begins}
 
@@ -190,6 +233,37 @@ class Corpus(Summarized):
 def frequency_series(words: Iterable[str], counts: Any) -> pd.Series:
     """Label `counts` by word."""
     return pd.Series(counts, index=pd.Index(list(words), name="word"), name="frequency")
+
+
+def as_list(given: Any) -> list[Any]:
+    """List the items of `given`, or `given` itself if it is a string or a single thing."""
+    several = isinstance(given, Iterable) and not isinstance(given, str | bytes)
+    return list(given) if several else [given]
+
+
+def some_names(names: Sequence[str], n: int = 3) -> str:
+    """Join the first `n` names, and say how many more there are."""
+    return ", ".join(names[:n]) + (f" and {len(names) - n:,} more" if len(names) > n else "")
+
+
+def _named(names: list[str], column: pd.Series, corpus: str) -> list[str]:
+    """Find the documents or speakers in `column` that `names` stand for."""
+    present = column.dropna().unique().tolist()
+    exact, loose = defaultdict(list), defaultdict(list)
+    for each in present:
+        path = PurePosixPath(each)
+        for alias in map(str, [path, *path.parents[:-1]]):
+            exact[alias].append(each)
+            loose[normalize(alias)].append(each)
+        loose[normalize(each.removesuffix(path.suffix))].append(each)
+    found = []
+    for name in names or [""]:
+        alias = str(PurePosixPath(name.strip().replace("\\", "/")))
+        if not (matches := exact.get(name) or exact.get(alias) or loose.get(normalize(alias))):
+            choice = f"Choose from {some_names(present, 20)}." if present else "It has none."
+            raise ValueError(f"{corpus} has no {column.name} {name!r}. {choice}")
+        found += matches
+    return found
 
 
 def _as_token(token: Any) -> str:

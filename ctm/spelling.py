@@ -11,6 +11,8 @@ import regex
 INVISIBLE = regex.compile(r"[\xad\u2060\ufeff\p{Bidi_Control}\U000e0100-\U000e01ef]")
 # A character that one of these follows is an emoji, such as a keycap.
 NOT_EMOJI = r"(?![\ufe0f\u20e3])"
+# A spreadsheet would run a cell that starts so. With one more apostrophe before it, it is text.
+FORMULA = regex.compile(r"['\s]*[-=+@＝＋－＠]")
 
 _LETTER_OR_DIGIT = regex.compile(r"[\p{L}\p{N}]" + NOT_EMOJI)
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF10, 0xFF5B) if chr(code).isalnum()}

@@ -1,5 +1,6 @@
 """Read corpora, word classes and feature vectors from files as people have them."""
 
 from ctm.readers.corpora import read_corpus, read_text
+from ctm.readers.wordlists import read_classes, read_features
 
-__all__ = ["read_corpus", "read_text"]
+__all__ = ["read_classes", "read_corpus", "read_features", "read_text"]

@@ -6,23 +6,40 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from ctm.builder import CorpusBuilder
 from ctm.checks import one_of
-from ctm.corpus import Corpus
+from ctm.corpus import Corpus, as_list, some_names
 from ctm.files import PathLike
 from ctm.progress import reporting
-from ctm.readers.documents import Document, existing, find_documents, open_document
+from ctm.readers.annotated import read_chat, read_conllu, read_xml
+from ctm.readers.documents import EXCEL, Document, existing, find_documents, open_document
 from ctm.readers.plain import read_plain
 from ctm.readers.reading import Options, Reading
+from ctm.readers.table import read_table
 from ctm.readers.tokenizer import UserWord
 from ctm.spelling import normalize
 
-READERS = {
+READERS: dict[str, Callable[[Document, Reading], str | None]] = {
     "text": read_plain,
     "segmented": read_plain,
     "tagged": read_plain,
+    "conllu": read_conllu,
+    "chat": read_chat,
+    "xml": read_xml,
+    "table": read_table,
+}
+# How each format gives itself away: by its extension, or else by how it begins.
+_SIGNS = {
+    "conllu": (
+        (".conllu", ".conll", ".conllup"),
+        rb"(#.*+\s+)*+(# sent_id ?=|1(-\d)?(\t[^\t\n]+){9})",
+    ),
+    "chat": ((".cha", ".chat"), rb"@(UTF8|Begin)\s|\*[A-Z0-9]{3}:\t"),
+    "xml": ((".xml", ".tei"), rb"<\?xml\s|(<[^<>]+>\s*)*<w[\s>]"),
+    "table": ((".csv", ".tsv", ".tab", *EXCEL), rb"sep=.\n"),
 }
 BATCH_BYTES = 4_000_000  # An executor gets files in batches of at most about this size.
 
@@ -80,16 +97,15 @@ def read_corpus(
     ValueError, OSError
         If any file cannot be read. The message names it.
     """
-    single = isinstance(path, str | bytes) or not isinstance(path, Iterable)
-    paths = [existing(each) for each in ([path] if single else path)]  # type: ignore[arg-type,union-attr]
+    paths = [existing(each) for each in as_list(path)]
     documents = find_documents(paths, encoding)
     for document in documents:
         document.check(trust_extension=format is None)
     names = [Path(os.path.abspath(each)).name for each in paths]  # noqa: PTH100
-    name = name or ", ".join(names[:3]) + (f" and {len(names) - 3:,} more" if names[3:] else "")
+    label = name or some_names(names)
     options = Options(format, column, bool(tags), _user_words(user_dict))
-    corpus = _read(documents, options, name, lowercase, language, executor)
-    return corpus if speakers is None else corpus.select(speakers=speakers)
+    corpus = _read(documents, options, label, lowercase, language, executor)
+    return corpus if speakers is None else corpus.select(speakers=speakers, name=name)
 
 
 def read_text(
@@ -107,7 +123,7 @@ def read_text(
 
     The documents are named "text 1", "text 2" and so on. The options are those of `read_corpus`.
     """
-    texts = list(text) if isinstance(text, Iterable) and not isinstance(text, str) else [text]
+    texts = as_list(text)
     if not all(isinstance(each, str) for each in texts):
         raise ValueError("Expected a string or a list of strings. For files, use read_corpus.")
     documents = [Document(f"text {number}", each) for number, each in enumerate(texts, 1)]
@@ -125,6 +141,8 @@ def _read(
 ) -> Corpus:
     if options.format is not None:
         one_of("format", options.format, READERS)
+    if not isinstance(language, str | None):
+        raise ValueError(f"language must be a code such as 'tr', not {language!r}.")
     total = sum(document.size for document in documents)
     with reporting("Reading", unit="B") as report:
         if executor is None:
@@ -141,25 +159,37 @@ def _read(
     source = {kind: ", ".join(fact for k, fact in facts if k == kind) or None for kind in kinds}
     source |= {"language": language, "case": None if lowercase else "kept"}
     spell = partial(normalize, lowercase=lowercase, language=language)
-    return Corpus(*builder.finish(spell), name, {k: v for k, v in source.items() if v})
+    corpus = Corpus(*builder.finish(spell), name, {k: v for k, v in source.items() if v})
+    if options.tags and (corpus.tags is None or list(corpus.tags.categories) == ["m"]):
+        raise ValueError(f"tags=True tags raw Chinese, and {name} has none. Leave tags out.")
+    return corpus
 
 
 def _read_batch(
-    documents: list[Document], options: Options, report: Callable[[int], None] = lambda done: None
+    documents: list[Document], options: Options, progress: Callable[[int], None] | None = None
 ) -> tuple[CorpusBuilder, Counter[tuple[str, str]]]:
-    reading, before = Reading(options), 0
-
-    def within(done: int) -> None:
-        report(before + done)
-
+    """Read documents in turn, and tally the facts about how they were read."""
+    reading = Reading(options, progress)
     for document in documents:
-        reading.builder.document = document.name
-        reader = READERS[options.format or "text"]
-        reading.facts["format", reader(document, reading, within)] += 1
+        reading.builder.document, before = document.name, len(reading.builder.codes)
+        format = options.format or _format_of(document)
+        layout = READERS[format](document, reading)
+        if len(reading.builder.codes) == before and isinstance(document.content, Path):
+            raise document.fault("the file is empty of words. Put the text in it, or leave it out.")
+        reading.facts["format", layout or format] += 1
         if document.encoding:
             reading.facts["encoding", document.encoding] += 1
-        report(before := before + document.size)
+        reading.finished += document.size
+        reading.report(0)
     return reading.builder, reading.facts
+
+
+def _format_of(document: Document) -> str:
+    # Without byte order marks and zeros, the start reads the same in every Unicode encoding.
+    head = document.head().translate(None, b"\0\xef\xbb\xbf\xfe\xff").replace(b"\r", b"\n").lstrip()
+    by_name = [name for name, (extensions, _) in _SIGNS.items() if document.suffix in extensions]
+    by_content = (name for name, (_, start) in _SIGNS.items() if re.match(start, head))
+    return next(chain(by_name, by_content), "text")
 
 
 def _batches(documents: list[Document], size: int) -> Iterator[list[Document]]:
@@ -175,9 +205,7 @@ def _batches(documents: list[Document], size: int) -> Iterator[list[Document]]:
 def _user_words(user_dict: UserDict) -> tuple[UserWord, ...]:
     """Read jieba's dictionary format: a word, then perhaps a frequency, then perhaps a tag."""
     if isinstance(user_dict, str | os.PathLike):
-        document = open_document(user_dict)
-        document.check()
-        user_dict = document.lines()
+        user_dict = open_document(user_dict).lines()
     entries = (re.match(r"\s*(\S+)\s*(\d+)?\s*([A-Za-z]+)?", line) for line in user_dict or ())
     return tuple(
         (normalize(entry[1], lowercase=False), int(entry[2]) if entry[2] else None, entry[3])

@@ -16,6 +16,8 @@ MAX_TOTAL_BYTES = 20_000_000_000
 MAX_FILES = 1_000_000
 BLOCK = 1 << 20  # Characters read at a time.
 
+EXCEL = (".xlsx", ".xlsm")
+
 _LITTER = re.compile(
     r"\..*|~\$.*|.*~|\#.*\#|(eh)?thumbs(_vista)?\.db|desktop\.ini|icon\r|.*zone\.identifier|.*\.lnk"
     r"|__macosx|__pycache__|\$recycle\.bin|system volume information|lost\+found",
@@ -38,7 +40,7 @@ _FOREIGN = [
         rb"(?i:(\xef\xbb\xbf)?\s*<(!doctype html|html[\s>]))",
         _AS_TEXT,
     ),
-    ("a spreadsheet", ".xls .xlsx .xlsm .ods .numbers", None, "Save it as CSV, and read that."),
+    ("a spreadsheet", ".xls .ods .numbers", None, "Save it as CSV or .xlsx, and read that."),
     ("a saved result", ".npz", None, "Open it with ctm.load."),
     ("a notebook", ".ipynb", None, "Keep the texts in a folder of their own."),
     (
@@ -82,6 +84,11 @@ class Document:
         """The extension, in lower case."""
         return "" if isinstance(self.content, str) else self.content.suffix.lower()
 
+    @property
+    def delimited(self) -> bool:
+        """Whether a table in this document would be text, and not an Excel workbook."""
+        return self.suffix not in EXCEL
+
     @cached_property
     def size(self) -> int:
         """The length in bytes, or for a string in characters."""
@@ -91,12 +98,12 @@ class Document:
         """Make an error that names this document."""
         return ValueError(f"{self}, line {line}: {problem}" if line else f"{self}: {problem}")
 
-    def head(self) -> bytes:
+    def head(self, size: int = 2048) -> bytes:
         """Give the first bytes."""
         if isinstance(self.content, str):
-            return self.content[:512].encode(errors="replace")
+            return self.content[:size].encode(errors="replace")
         with self.content.open("rb") as file:
-            return file.read(512)
+            return file.read(size)
 
     def check(self, trust_extension: bool = True) -> None:
         """Refuse a file that is empty, too large or no plain text, without reading it all."""
@@ -109,6 +116,8 @@ class Document:
             raise self.fault(
                 f"the file is too large (the limit is {limit}). Split it into several."
             )
+        if not self.delimited:
+            return
         head = self.head()
         named = [row for row in _FOREIGN if trust_extension and self.suffix in row[1].split()]
         for kind, _, _, remedy in named + [r for r in _FOREIGN if r[2] and re.match(r[2], head)]:
@@ -176,7 +185,9 @@ def open_document(path: PathLike, encoding: str | None = None) -> Document:
     path = existing(path)
     if path.is_dir():
         raise IsADirectoryError(f"{path} is a folder. Name a file in it.")
-    return Document(path.name, path, encoding)
+    document = Document(path.name, path, encoding)
+    document.check()
+    return document
 
 
 def existing(path: PathLike) -> Path:

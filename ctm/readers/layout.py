@@ -5,15 +5,18 @@ from itertools import pairwise
 
 import regex
 
+from ctm.builder import Token
 from ctm.classes import is_known_tag
 from ctm.readers.tokenizer import HAN
 
 SAMPLE = 20_000  # Characters.
 
 _TAG = r"[A-Za-z][\w$:+*|&-]{0,24}|-[A-Z]+-|[.,:;!?$#()'\"`*-]{1,2}"
-# Peking University brackets a compound, as in [南湖/ns 小学/n]nt.
-_TAGGED = {mark: regex.compile(rf"(.+?){mark}({_TAG})(?:\]/?[a-z]*)?", regex.ASCII) for mark in "/"}
-_TAGGED["_"] = regex.compile(rf"(.+)_({_TAG})", regex.ASCII)
+_TAGGED = {
+    # Peking University brackets a compound, as in [南湖/ns 小学/n]nt.
+    "/": regex.compile(rf"(.+?)/({_TAG})(?:\]/?[a-z]*)?", regex.ASCII),
+    "_": regex.compile(rf"(.+)_({_TAG})", regex.ASCII),
+}
 _LINE_ID = regex.compile(r"\d{8}-\d\d-\d{3}-\d{3}(/m)?")
 
 _LETTER = regex.compile(r"\p{L}")
@@ -31,7 +34,7 @@ _UNSPACED = {
 }
 
 
-def split_tag(item: str, mark: str) -> list[str | tuple[str, str]]:
+def split_tag(item: str, mark: str) -> list[Token]:
     """Read `word/TAG` or `word_TAG`: no token for a line's id, and an untagged one if need be."""
     if _LINE_ID.fullmatch(item):
         return []
@@ -91,7 +94,7 @@ def _is_cut(sample: str, script: str) -> bool:
     letter = _UNSPACED.get(script, HAN)
     words = [item for line in lines for item in line if letter.search(item) or HAN.search(item)]
     lengths = [len(_LETTER.findall(word)) for word in words]
-    longest_mean = {"Chinese": 3, "Japanese": 3.5}.get(script, 6)
+    longest_mean = 3.5 if script in ("Chinese", "Japanese") else 6
     # In raw Chinese the spaces are around numbers and foreign words, or after punctuation.
     spaces = sum(
         bool(_LETTER.match(b) and not (a[-1].isascii() or b[0].isascii()))

@@ -1,7 +1,7 @@
 """Read running text, segmented text and tagged text."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain
 
@@ -22,9 +22,9 @@ _END = re.compile(
 _TAGGED: dict[str, Cut] = {mark: partial(split_tag, mark=mark) for mark in "/_"}
 
 
-def read_plain(document: Document, reading: Reading, report: Callable[[int], None]) -> str:
-    """Read a text file in the layout that was asked for, or else that it seems to have."""
-    blocks = _book_alone(document.blocks(report), reading)
+def read_plain(document: Document, reading: Reading) -> str:
+    """Read a text file in the layout that was asked for, or else that it seems to have; name it."""
+    blocks = _book_alone(document.blocks(reading.report), reading)
     first = next((block for block in blocks if block.strip()), "")
     layout, cut = choose_cut(first.lstrip()[:SAMPLE], reading.options.format, document, reading)
     for block in chain([first], blocks):

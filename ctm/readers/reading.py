@@ -39,11 +39,17 @@ class _Memory(dict[str, bytes]):
 class Reading:
     """A corpus in the making, with a tally of `facts` about how it was read."""
 
-    def __init__(self, options: Options) -> None:
+    def __init__(self, options: Options, progress: Callable[[int], None] | None = None) -> None:
         self.options, self.builder = options, CorpusBuilder()
+        self.progress, self.finished = progress, 0
         self.facts: Counter[tuple[str, str]] = Counter()
         self.running_text: Cut = partial(tokenize, tags=options.tags, user_words=options.user_words)
         self._memories: dict[Cut, _Memory] = {}
+
+    def report(self, done: int) -> None:
+        """Pass on how many bytes are read: `done` of this document, and all the `finished` ones."""
+        if self.progress:
+            self.progress(self.finished + done)
 
     def add(self, text: str, cut: Cut) -> None:
         """Lengthen the open segment by `text`, passing each chunk between spaces through `cut`."""

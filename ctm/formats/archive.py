@@ -1,0 +1,241 @@
+"""Save and load results whole: one .npz file of arrays and a JSON header, with no pickle."""
+
+import json
+import zlib
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from tokenize import TokenError
+from typing import Any
+from zipfile import BadZipFile
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from ctm.arrays import frozen
+from ctm.builder import categorical
+from ctm.corpus import Corpus, frequency_series
+from ctm.files import PathLike, replacing
+from ctm.formats.exports import EXTENSIONS
+from ctm.formats.som_pak import read_som_pak
+from ctm.indexing import NeighborCounts
+from ctm.readers.documents import existing
+from ctm.som.lattice import Lattice
+from ctm.som.wordmap import WordMap
+from ctm.vectors import WordVectors
+
+VERSION = 1
+
+Result = Corpus | NeighborCounts | WordVectors | WordMap
+Parts = dict[str, Any]
+"""A result taken apart. Its arrays go into the file as they are, and the rest into the header."""
+
+# What zipfile, numpy and json raise on bytes that are not as they were written.
+_DAMAGE = (
+    BadZipFile,
+    zlib.error,
+    EOFError,
+    ValueError,
+    LookupError,
+    TypeError,
+    AttributeError,
+    OSError,
+    RuntimeError,
+    MemoryError,
+    SyntaxError,
+    TokenError,
+)
+
+
+def save(obj: Result, path: PathLike) -> Path:
+    """Keep a corpus, counts, vectors or a map in one file, with the parameters that made it.
+
+    If saving fails, a file that was already at `path` stays whole.
+
+    Parameters
+    ----------
+    obj : Corpus, NeighborCounts, WordVectors or WordMap
+    path : path
+        By custom it ends in ".npz".
+
+    Returns
+    -------
+    pathlib.Path
+    """
+    kind = next((name for name, (cls, _, _) in _KINDS.items() if isinstance(obj, cls)), None)
+    if kind is None:
+        raise ValueError(
+            f"save takes a corpus, counts, vectors or a map, not {type(obj).__name__}, and a path."
+        )
+    if Path(path).suffix.lower() in EXTENSIONS:
+        raise ValueError(f"{path}: save writes .npz files. For other formats, use ctm.export.")
+    parts = _KINDS[kind][1](obj)
+    arrays: Parts = {key: part for key, part in parts.items() if isinstance(part, np.ndarray)}
+    facts = {key: part for key, part in parts.items() if key not in arrays}
+    header = json.dumps({"version": VERSION, "kind": kind, **facts}).encode()
+    with replacing(path) as draft, draft.open("wb") as file:
+        np.savez(file, header=np.frombuffer(header, np.uint8), **arrays)
+    return Path(path)
+
+
+def load(path: PathLike) -> Any:
+    """Open what `save` wrote, or a SOM_PAK file (.dat or .cod).
+
+    Returns
+    -------
+    Corpus, NeighborCounts, WordVectors or WordMap
+
+    Raises
+    ------
+    ValueError
+        If the file is damaged, of another kind, or from a newer version.
+    """
+    path = existing(path)
+    if EXTENSIONS.get(path.suffix.lower()) == "som_pak":
+        return read_som_pak(path)
+    with path.open("rb") as file:
+        try:
+            with np.lib.npyio.NpzFile(file, allow_pickle=False) as archive:
+                header = json.loads(archive["header"].tobytes())
+                if header["version"] <= VERSION:
+                    arrays = {key: frozen(archive[key]) for key in archive.files}
+                    return _KINDS[header["kind"]][2](header | arrays)
+        except _DAMAGE as error:
+            raise ValueError(
+                f"{path} is damaged, or was not written by ctm.save. Save it again; or, if it is "
+                "text, use ctm.read_corpus."
+            ) from error
+    raise ValueError(
+        f"{path} is from a newer version (its format is {header['version']}, and this one reads up "
+        f"to {VERSION}). Upgrade contextual-som."
+    )
+
+
+def _to_json(value: Any) -> Any:
+    """Mark the tuples and dicts in `value`, which JSON would turn into lists and text keys."""
+    if isinstance(value, Mapping):
+        return {"dict": [[_to_json(key), _to_json(item)] for key, item in value.items()]}
+    if isinstance(value, tuple):
+        return {"tuple": [_to_json(item) for item in value]}
+    if isinstance(value, list):
+        return [_to_json(item) for item in value]
+    value = value.item() if isinstance(value, np.generic) else value
+    if not isinstance(value, str | int | float | None):
+        raise ValueError(f"The parameter {value!r:.60} cannot be saved. Use text or numbers.")
+    return value
+
+
+def _from_json(value: Any) -> Any:
+    match value:
+        case {"dict": pairs}:
+            return {_from_json(key): _from_json(item) for key, item in pairs}
+        case {"tuple": items}:
+            return tuple(map(_from_json, items))
+        case list():
+            return [_from_json(item) for item in value]
+    return value
+
+
+def _require(sound: Any) -> None:
+    if not sound:
+        raise ValueError("The parts of the file do not fit together.")
+
+
+def _corpus_parts(corpus: Corpus) -> Parts:
+    parts = {"name": corpus.name, "source": _to_json(corpus.source)}
+    columns = {name: pd.Categorical(corpus.segments[name]) for name in ("document", "speaker")}
+    for name, column in {"token": corpus.tokens, "tag": corpus.tags, **columns}.items():
+        if column is not None:
+            parts |= {f"{name}_codes": column.codes, f"{name}_values": column.categories.tolist()}
+    return parts | {"lengths": corpus.segments["length"].to_numpy()}
+
+
+def _corpus(parts: Parts) -> Corpus:
+    def column(name: str, length: int, least: int = -1) -> pd.Categorical:
+        codes, values = parts[f"{name}_codes"], parts[f"{name}_values"]
+        _require(codes.shape == (length,) and least <= codes.min() and codes.max() < len(values))
+        return categorical(codes, values)
+
+    lengths = parts["lengths"]
+    _require(lengths.min() > 0)
+    labels = {name: column(name, len(lengths)) for name in ("document", "speaker")}
+    tokens = column("token", lengths.sum(), least=0)
+    tags = column("tag", len(tokens)) if "tag_codes" in parts else None
+    segments = pd.DataFrame({"length": lengths, **labels})
+    return Corpus(tokens, segments, tags, parts["name"], _from_json(parts["source"]))
+
+
+def _counts_parts(counts: NeighborCounts) -> Parts:
+    parts = {
+        "words": counts.words,
+        "contexts": counts.contexts,
+        "frequencies": counts.frequencies.to_numpy(),
+        "context_frequencies": counts.context_frequencies.to_numpy(),
+        "offsets": [int(offset) for offset in counts.matrices],
+        "corpus": counts.corpus,
+        "parameters": _to_json(counts.parameters),
+    }
+    square = len(counts.words) == len(counts.contexts)
+    for offset, matrix in counts.matrices.items():
+        mirrored = square and offset < 0 and -offset in counts.matrices
+        if not mirrored or (matrix != counts[-offset].T).nnz:
+            rows = sparse.csr_array(matrix)
+            parts |= {f"{key}{offset:+}": getattr(rows, key) for key in _CSR}
+    return parts
+
+
+def _counts(parts: Parts) -> NeighborCounts:
+    rows = frequency_series(parts["words"], parts["frequencies"])
+    columns = frequency_series(parts["contexts"], parts["context_frequencies"])
+    stored = {}
+    for offset in parts["offsets"]:
+        if f"data{offset:+}" in parts:
+            arrays = tuple(parts[f"{key}{offset:+}"].copy() for key in _CSR)
+            stored[offset] = sparse.csr_array(arrays, shape=(len(rows), len(columns)))
+            stored[offset].check_format(full_check=True)
+    matrices = {d: stored[d] if d in stored else stored[-d].T for d in parts["offsets"]}
+    return NeighborCounts(rows, columns, matrices, parts["corpus"], _from_json(parts["parameters"]))
+
+
+def _vectors_parts(vectors: WordVectors) -> Parts:
+    return {
+        "words": vectors.words,
+        "matrix": vectors.matrix,
+        "frequencies": vectors.frequencies.to_numpy(),
+        "corpus": vectors.corpus,
+        "parameters": _to_json(vectors.parameters),
+        "dropped": vectors.dropped,
+    }
+
+
+def _vectors(parts: Parts) -> WordVectors:
+    about = parts["corpus"], _from_json(parts["parameters"]), parts["dropped"]
+    return WordVectors(parts["words"], parts["matrix"], parts["frequencies"], *about)
+
+
+def _map_parts(som: WordMap) -> Parts:
+    return _vectors_parts(som.vectors) | {
+        "codebook": som.codebook,
+        "lattice": som.lattice.kind,
+        "winners": som.winners,
+        "training": _to_json(som.parameters),
+        "changes": _to_json(som.changes),
+    }
+
+
+def _map(parts: Parts) -> WordMap:
+    vectors, codebook, winners = _vectors(parts), parts["codebook"], parts["winners"]
+    rows, cols, dims = codebook.shape
+    _require((len(winners), dims) == vectors.matrix.shape and np.isfinite(codebook).all())
+    _require(winners.min() >= 0 and winners.max() < rows * cols)
+    history = _from_json(parts["training"]), _from_json(parts["changes"])
+    return WordMap(vectors, codebook, Lattice(rows, cols, parts["lattice"]), winners, *history)
+
+
+_CSR = ("data", "indices", "indptr")
+_KINDS: dict[str, tuple[type, Callable[[Any], Parts], Callable[[Parts], Result]]] = {
+    "corpus": (Corpus, _corpus_parts, _corpus),
+    "counts": (NeighborCounts, _counts_parts, _counts),
+    "vectors": (WordVectors, _vectors_parts, _vectors),
+    "map": (WordMap, _map_parts, _map),
+}

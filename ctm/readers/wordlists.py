@@ -1,0 +1,248 @@
+"""Read word classes and feature vectors from the user's spreadsheet."""
+
+import math
+import re
+import warnings
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import pandas as pd
+
+from ctm.corpus import Corpus
+from ctm.display import first_few
+from ctm.files import PathLike
+from ctm.readers.documents import Document, open_document
+from ctm.readers.rows import Row, check_width, heading, read_rows
+from ctm.spelling import FORMULA, normalize, spellings
+
+_WORD_HEADINGS = {
+    *["word", "words", "token", "lemma", "form", "term", "item", "wort", "mot", "palabra"],
+    *["parola", "sana", "kelime", "слово", "词", "詞", "词语", "詞語", "单词"],
+}
+_CLASS_HEADINGS = {
+    *["class", "classes", "word class", "category", "pos", "part of speech", "tag", "label"],
+    *["group", "type", "klasse", "wortart", "classe", "clase", "词类", "詞類", "词性", "类别"],
+}
+_GUARD = re.compile(f"^'(?={FORMULA.pattern})")
+_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+")
+
+
+def read_classes(
+    path: PathLike,
+    words: Any = None,
+    *,
+    column: str | list[str] | None = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    language: str | None = None,
+    lowercase: bool = True,
+) -> pd.Series | pd.DataFrame:
+    """Read word classes from a CSV, TSV or Excel file with a word and its class in each row.
+
+    Parameters
+    ----------
+    path : path
+    words : Corpus, WordVectors, WordMap or list of str, optional
+        The words to be classed. The file's words are spelled like them, and a printed line says
+        how many matched.
+    column : str or list of str, optional
+        The heading of the classes, if there are several columns. A list gives a frame.
+    sheet : str, optional
+        The sheet of an Excel file; the first, if left out.
+    encoding, language, lowercase
+        As in `read_corpus`.
+
+    Returns
+    -------
+    pandas.Series or pandas.DataFrame
+        Classes by word, in lower case. A word whose class is blank is left out.
+    """
+    document, rows = _open(path, encoding, sheet)
+    asked = [] if column is None else column if isinstance(column, list) else [column]
+    header = _class_header(rows, {heading(name) for name in asked})
+    word, others, body = _layout(document, rows, header)
+    headings = header or Row(0, [])
+    if asked:
+        columns = [i for name in asked for i in headings.find({heading(name)})[:1]]
+    else:
+        named = [i for i in headings.find(_CLASS_HEADINGS) if i != word]
+        columns = named or [i for i in others if not _is_numeric(body, i)] or others
+    if len(columns) != max(1, len(asked)):
+        raise document.fault(
+            "cannot tell which column has the classes. Head it 'class', or name one of "
+            f"{(header or body[0]).cells!s:.300} with column=."
+        )
+
+    def classes(row: Row) -> list[str | None]:
+        return [" ".join(normalize(row.cell(i)).split()) or None for i in columns]
+
+    table = _by_word(document, body, word, classes, words, lowercase, language)
+    table.columns = asked or ["class"]
+    return table if isinstance(column, list) else table.iloc[:, 0].rename("class")
+
+
+def read_features(
+    path: PathLike,
+    words: Any = None,
+    *,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    language: str | None = None,
+    lowercase: bool = True,
+) -> pd.DataFrame:
+    """Read feature vectors from a CSV, TSV or Excel file with a word and its numbers in each row.
+
+    The options are those of `read_classes`.
+
+    Returns
+    -------
+    pandas.DataFrame
+        Numbers by word, fit for ``context_vectors(corpus, codes=features)``.
+    """
+    document, rows = _open(path, encoding, sheet)
+    widest = max(row.filled for row in rows[:10])
+    first = next(row for row in rows if row.filled >= max(2, widest - 1))
+    named = [row for row in rows[:10] if row.filled > 1 and row.find(_WORD_HEADINGS)]
+    headed = not first.cell(0) and any(row.cell(0) for row in rows if row.line > first.line)
+    headed |= sum(_number(cell) is None for cell in first.cells if cell) == first.filled
+    numbered = named[:1] == [first] and first.cells[1:4] in (["0", "1", "2"], ["1", "2", "3"])
+    lettered = [row for row in named if all(_number(cell) is None for cell in row.cells)]
+    header = lettered[0] if lettered else first if headed or numbered else None
+    word, columns, body = _layout(document, rows, header)
+    _check_commas(document, body, columns)
+
+    def numbers(row: Row) -> list[float | None]:
+        values = [_number(row.cell(i)) for i in columns]
+        if None in values and any(map(row.cell, columns)):
+            cell = row.cell(columns[values.index(None)])
+            raise document.fault(
+                f"{row.cell(word)!r} has {repr(cell) if cell else 'a blank'} where a finite "
+                "number belongs. Write a number there, such as 0.",
+                row.line,
+            )
+        return values
+
+    table = _by_word(document, body, word, numbers, words, lowercase, language).astype(float)
+    return table.set_axis([header.cell(i) for i in columns], axis=1) if header else table
+
+
+def _open(path: PathLike, encoding: str | None, sheet: str | None) -> tuple[Document, list[Row]]:
+    document = open_document(path, encoding)
+    rows = list(read_rows(document, sheet=sheet))
+    if not any(row.filled > 1 for row in rows):
+        raise document.fault(
+            "expected a table of two or more columns, with the words first. Set the columns apart "
+            "with commas or tabs."
+        )
+    return document, rows
+
+
+def _class_header(rows: list[Row], asked: set[str]) -> Row | None:
+    """Find the row of headings, if any. Unlike a class, a heading does not recur below."""
+    top = [row for row in rows[:20] if row.filled > 1]
+    for row in top:
+        if row.find(asked) or (row.find(_WORD_HEADINGS) and row.find(_CLASS_HEADINGS)):
+            return row
+    if not top or not top[0].find(_WORD_HEADINGS | _CLASS_HEADINGS):
+        return None
+    first = top[0]
+    last = max(i for i, cell in enumerate(first.cells) if cell)
+    below = {heading(row.cell(last)) for row in rows if row.line > first.line}
+    return None if heading(first.cell(last)) in below else first
+
+
+def _layout(
+    document: Document, rows: list[Row], header: Row | None
+) -> tuple[int, list[int], list[Row]]:
+    """Find the column of words, the other columns in use, and the rows below title and header."""
+    first = header or next(row for row in rows if row.filled > 1)
+    body = [row for row in rows if row.line >= first.line and row is not header]
+    used = [i for i in range(len(first.cells)) if any(row.cell(i) for row in body)]
+    if len(used) < 2:
+        raise document.fault("there are no words with anything beside them. Fill in the table.")
+    for row in body if document.delimited else ():
+        check_width(document, row, len(first.cells))
+    named = header.find(_WORD_HEADINGS) if header else []
+    # A column of running numbers may stand before the words.
+    lettered = [i for i in used if not _is_numeric(body, i)] if len(used) > 2 else []
+    word = (named or lettered or used)[0]
+    return word, [i for i in used if i > word] or [i for i in used if i != word], body
+
+
+def _by_word(
+    document: Document,
+    body: list[Row],
+    column: int,
+    values_of: Callable[[Row], list[Any]],
+    words: Any,
+    lowercase: bool,
+    language: str | None,
+) -> pd.DataFrame:
+    """Gather each word's values under its standard spelling, and say what was left out."""
+    known = _known(words)
+    entries: dict[str, tuple[str, list[Any], int]] = {}
+    blank, outranked = [], []
+    for row in body:
+        typed, values = _GUARD.sub("", row.cell(column)), values_of(row)
+        if not typed or all(value is None for value in values):
+            blank.append(typed or f"(line {row.line})")
+            continue
+        word = normalize(typed, lowercase=lowercase, language=language)
+        if known:
+            word = next((form for form in spellings(typed) if form in known), word)
+        before, earlier, line = entries.setdefault(word, (typed, values, row.line))
+        if earlier == values:
+            continue
+        if typed.islower() == before.islower():
+            problem = f"{typed!r} is also on line {line}, with another value. Keep one of the two."
+            raise document.fault(problem, row.line)
+        outranked.append(before if typed.islower() else typed)  # Of Bill and bill, the latter.
+        if typed.islower():
+            entries[word] = typed, values, row.line
+    for left_out, why in (blank, "are half empty"), (outranked, "also stand in lower case"):
+        if left_out:
+            message = f"left out rows that {why} ({len(left_out):,}): {first_few(left_out, 5)}"
+            warnings.warn(f"{document.name}: {message}", stacklevel=3)
+    if words is not None:
+        missed = [word for word in entries if word not in known]
+        print(
+            f"{document.name}: {len(entries) - len(missed):,} of its {len(entries):,} words "
+            f"matched, among {len(known):,}."
+            + (f" Not found: {first_few(missed, 5)}" * bool(missed))
+        )
+    index = pd.Index(list(entries), name="word")
+    return pd.DataFrame([values for _, values, _ in entries.values()], index, dtype=object)
+
+
+def _known(words: Any) -> set[str]:
+    if isinstance(words, Corpus):
+        return set(words.frequencies.index)
+    words = () if words is None else getattr(words, "words", words)
+    if isinstance(words, str) or not isinstance(words, Iterable):
+        raise ValueError(f"words must be a corpus, vectors, a map or a list, not {words!r:.60}.")
+    return set(words)
+
+
+def _number(cell: str) -> float | None:
+    """Read a finite number, with a decimal point or comma, or a spreadsheet's TRUE or FALSE."""
+    cell = {"true": "1", "false": "0"}.get(cell.lower(), cell)
+    try:
+        value = float(cell.replace(",", ".").replace("−", "-"))
+    except ValueError:
+        return None
+    return value if math.isfinite(value) else None
+
+
+def _is_numeric(body: list[Row], column: int) -> bool:
+    return all(_number(cell) is not None for row in body if (cell := row.cell(column)))
+
+
+def _check_commas(document: Document, body: list[Row], columns: list[int]) -> None:
+    """Refuse numbers such as 1,234, unless others show that the comma is a decimal one."""
+    cells = [(row.line, cell) for row in body for i in columns if "," in (cell := row.cell(i))]
+    if cells and all(_THOUSANDS.fullmatch(cell) for _, cell in cells):
+        line, cell = cells[0]
+        problem = (
+            f"the comma in {cell!r} may mark decimals or thousands. Write a point, or nothing."
+        )
+        raise document.fault(problem, line)

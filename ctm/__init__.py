@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import Any
 
+from ctm import datasets
 from ctm.classes import tag_classes
 from ctm.codes import word_codes
 from ctm.context import context_vectors, hal_vectors
@@ -34,6 +35,7 @@ __all__ = [
     "compactness",
     "context_vectors",
     "count_neighbors",
+    "datasets",
     "decision_zones",
     "export",
     "hal_vectors",

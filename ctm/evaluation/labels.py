@@ -1,14 +1,14 @@
 """Look up the class of each word in any word-to-class mapping."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 
 from ctm.spelling import spellings
 
-Classes = pd.Series | Mapping[str, Any]
+Classes: TypeAlias = pd.Series | Mapping[str, Any]
 
 
 def classes_of(words: Iterable[str], classes: Classes) -> pd.Series:
@@ -37,8 +37,8 @@ def _as_series(classes: Classes) -> pd.Series:
         classes = pd.Series(dict(classes), dtype=object)
     if not isinstance(classes, pd.Series):
         raise ValueError(
-            f"classes must map words to classes, as a Series or a dict, not {type(classes).__name__}."
-            " From a table, pick one column."
+            "classes must map words to classes, as a Series or a dict, not "
+            f"{type(classes).__name__}. From a table, pick one column."
         )
     if classes.index.has_duplicates:
         classes = classes.dropna()

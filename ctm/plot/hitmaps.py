@@ -52,6 +52,7 @@ def hits(
     tokens: bool = False,
     shared_scale: bool = False,
     overlay: bool = False,
+    mark: Iterable[str] | None = None,
     title: str | None = None,
     width: int | None = None,
     height: int | None = None,
@@ -71,6 +72,8 @@ def hits(
         Give a shade the same meaning in all panels.
     overlay : bool, default False
         Draw all sets on one map, each in its color. Sets that share a node split its cell.
+    mark : list of str, optional
+        Words to ring and name. Left out, those of any set of five words or fewer.
     title : str, optional
     width, height : int, optional
         The figure's width, and the most that its height may be, in pixels.
@@ -85,6 +88,7 @@ def hits(
         raise ValueError(f"Give 1 to {MOST_SETS} sets of words, not {len(named)}.")
     sets = [_Set(som, name, members, tokens) for name, members in named.items()]
     colors = class_colors(named) if "" not in named else dict.fromkeys(named, "#27406b")
+    marked = None if mark is None else som.vectors.rows(mark)
     panels = [sets] if overlay else [[one] for one in sets]
     width = width or (WIDTH if len(panels) > 1 else 760 if overlay else 560)
     caption = f"{provenance(som)} A shade stands for at least so many {sets[0].unit}s on a node."
@@ -109,7 +113,9 @@ def hits(
         axes[f"xaxis{suffix}"]["domain"] = [left, right]
         axes[f"yaxis{suffix}"]["domain"] = [max(0, bottom), top]
         steps = _steps(sets if shared_scale else panel)
-        drawn = [*_shaded(som, panel, steps, colors), *_ringed(som, panel, view)]
+        few = [word for one in panel if len(one.words) <= FEW for word in one.words]
+        ringed = som.vectors.rows(few) if marked is None else marked
+        drawn = [*_shaded(som, panel, steps, colors), *_ringed(som, ringed, view)]
         traces += [trace | {"xaxis": f"x{suffix}", "yaxis": f"y{suffix}"} for trace in drawn]
         key = _key(steps, MUTED if len(panel) > 1 else colors[panel[0].name])
         notes += [note(_heading(panel, view.width), left, top, 13, yanchor="bottom", yshift=2)]
@@ -206,22 +212,22 @@ def _shaded(
     return [painted(som.lattice, striped, palette) | {"hoverinfo": "skip"}, unseen]
 
 
-def _ringed(som: WordMap, sets: list[_Set], view: View) -> list[Trace]:
-    """Ring and name the words of small sets, whose few cells would be easy to miss."""
-    few = [one for one in sets if 0 < len(one.words) <= FEW]
-    if not few:
+def _ringed(som: WordMap, rows: np.ndarray, view: View) -> list[Trace]:
+    """Ring and name some words, whose cells would be easy to miss."""
+    if not len(rows):
         return []
-    points = som.lattice.xy[np.concatenate([one.nodes for one in few])]
-    texts = [shortened(word) for one in few for word in one.words]
+    points = som.lattice.xy[som.winners[rows]]
+    texts = [shortened(som.words[row]) for row in rows]
     ring = max(18, 1.7 * view.scale.max())
     pixels = view.to_pixels(points)
     pixels[:, 1] += np.where(pixels[:, 1] > view.height / 2, -1, 1) * (ring / 2 + 11)
     placed = place_labels(texts, pixels, (view.width, view.height), size=14)
     marker = {"symbol": "circle-open", "size": ring, "color": INK, "line": {"width": 1.5}}
+    font = {"size": 14, "shadow": "0 0 2px white, 0 0 3px white, 0 0 4px white"}
     names = {"text": [literal(texts[i]) for i in placed.shown]}
     return [
         scatter(points.round(2), "markers", marker=marker, cliponaxis=False),
-        scatter(view.from_pixels(placed.centers), "text", textfont={"size": 14}, **names),
+        scatter(view.from_pixels(placed.centers), "text", textfont=font, **names),
     ]
 
 

@@ -11,7 +11,7 @@ from ctm.evaluation import Classes, clusters, decision_zones
 from ctm.plot.colors import UNCLASSED, tint
 from ctm.plot.page import WIDTH, Page, Trace, expect, provenance, swatches
 from ctm.plot.placement import place_labels
-from ctm.plot.view import Bounds, View, cells, map_axes, painted, whole
+from ctm.plot.view import Bounds, View, cells, map_axes, painted, whole, within
 from ctm.plot.words import (
     Glosses,
     by_node,
@@ -86,7 +86,7 @@ def word_map(
     table["marked"] = table.index.isin(som.vectors.rows(() if mark is None else mark))
     table["sought"] = table.index.isin(som.vectors.rows(() if zoom is None else zoom))
     if zoom is not None:
-        bounds = _around(points[table["sought"]], whole(som.lattice))
+        bounds = _around(points[table["sought"]])
 
     def page_for(shown: int, in_view: int) -> Page:
         notes = [_coverage(shown, in_view, len(table)), _SHADING[background]]
@@ -96,7 +96,8 @@ def word_map(
 
     # The caption depends on the layout, which depends on the caption's room: allow for the longest.
     longest = page_for(1, max(2, len(table) - (bounds is not None)))
-    view = View.on(longest, bounds or whole(som.lattice), height)
+    limits = whole(som.lattice)
+    view = View.on(longest, within(bounds or limits, limits), height)
     inside = table[view.contains(points)]
     inside = inside.sort_values(["marked", "sought", "frequency"], ascending=False, kind="stable")
     placed = place_labels(
@@ -196,7 +197,7 @@ def _coverage(shown: int, in_view: int, total: int) -> str:
     return (part + (rest if shown < in_view else "")).strip()
 
 
-def _around(points: np.ndarray, limits: Bounds) -> Bounds:
+def _around(points: np.ndarray) -> Bounds:
     """Frame the tightest group of 60% of the points, and those close to it."""
     from scipy.spatial import KDTree
 
@@ -205,9 +206,7 @@ def _around(points: np.ndarray, limits: Bounds) -> Bounds:
     centers = np.unique(points, axis=0)
     radii = KDTree(points).query(centers, [int(np.ceil(0.6 * len(points)))])[0][:, 0]
     near = points[np.hypot(*(points - centers[radii.argmin()]).T) <= 1.5 * radii.min() + 2]
-    low, high = np.array(limits[::2]), np.array(limits[1::2])
     size = np.maximum(np.ptp(near, axis=0) + 3, 7)
-    size = np.minimum(np.ceil(np.maximum(size, size[::-1] * [1.25, 0.5])), high - low)
-    corner = np.floor((near.min(axis=0) + near.max(axis=0) - size) / 2) + 0.5
-    left, top = np.clip(corner, low, high - size).tolist()
-    return left, left + float(size[0]), top, top + float(size[1])
+    wide, high = np.ceil(np.maximum(size, size[::-1] * [1.25, 0.5]))
+    left, top = np.floor((near.min(axis=0) + near.max(axis=0) - [wide, high]) / 2) + 0.5
+    return left, left + wide, top, top + high

@@ -58,6 +58,15 @@ def whole(lattice: Lattice) -> Bounds:
     return -0.5, float(lattice.xs[-1] + 0.5), -half, float(lattice.ys[-1] + half)
 
 
+def within(bounds: Bounds, limits: Bounds) -> Bounds:
+    """Move `bounds` inside `limits`, making them at least a node wide and high."""
+    low, high = np.array(limits[::2]), np.array(limits[1::2])
+    size = np.clip(np.subtract(bounds[1::2], bounds[::2]), np.minimum(1, high - low), high - low)
+    corner = np.clip(bounds[::2], low, high - size)
+    (left, top), (right, bottom) = corner.tolist(), (corner + size).tolist()
+    return left, right, top, bottom
+
+
 def map_axes(bounds: Bounds, number: int = 1, **style: Any) -> dict[str, dict[str, Any]]:
     """Make a pair of axes that are only a frame."""
     frame: dict[str, Any] = {

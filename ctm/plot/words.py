@@ -38,18 +38,18 @@ def classed(words: Iterable[str], classes: Classes) -> tuple[pd.Series, dict[Has
 
 def glossary(words: Sequence[str], glosses: Glosses | None) -> pd.DataFrame:
     """Look up `pinyin`, `english` and `meaning` for each word, blank where there is none."""
-    if isinstance(glosses, Mapping | pd.Series):
-        glosses = pd.DataFrame({"english": pd.Series(glosses)})
-    elif glosses is None:
-        glosses = pd.DataFrame()
-    elif not isinstance(glosses, pd.DataFrame) or not {"pinyin", "english"} & set(glosses):
+    if glosses is None or isinstance(glosses, Mapping | pd.Series):
+        table = pd.DataFrame({"english": pd.Series(glosses, dtype=object)})
+    elif isinstance(glosses, pd.DataFrame) and {"pinyin", "english"} & set(glosses):
+        table = glosses
+    else:
         raise ValueError(
             "glosses must map words to glosses, or be a table by word with a column named "
             "'english' or 'pinyin', as from ctm.datasets.chinese_glosses()."
         )
-    if not glosses.index.is_unique:
-        glosses = glosses[~glosses.index.duplicated()]
-    table = glosses.reindex(index=words, columns=["pinyin", "english", "meaning"])
+    if not table.index.is_unique:
+        table = table[~table.index.duplicated()]
+    table = table.reindex(index=words, columns=["pinyin", "english", "meaning"])
     return table.astype(object).fillna("").astype(str)
 
 

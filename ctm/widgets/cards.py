@@ -1,0 +1,87 @@
+"""The text beside a figure, as HTML: a score, all about one word, and how compact sets are."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from html import escape
+
+import pandas as pd
+
+from ctm.corpus import Corpus
+from ctm.evaluation import Classes, compactness, knn_accuracy
+from ctm.indexing import NeighborCounts
+from ctm.plot import class_colors
+from ctm.plot.text import counted, shortened
+from ctm.plot.words import Glosses, glossary
+from ctm.som import WordMap
+from ctm.widgets.board import paragraph, quiet
+
+LINES = 12  # Of real text, for one word.
+MOST_LISTED = 300
+
+
+def score_card(som: WordMap, classes: Classes | None) -> str:
+    """Give the 5-NN score beside its baseline, or say why there is none."""
+    if classes is None:
+        return quiet("No classes were given, so there is no 5-NN score. Colors are clusters.")
+    try:
+        score = knn_accuracy(som, classes)
+    except ValueError as error:
+        return quiet(f"No 5-NN score. {error}")
+    return (
+        f'<span class="ctm-score">{score.overall:.1%}</span> 5-NN accuracy<br>'
+        f"{quiet(f'baseline {score.baseline:.1%} · {len(score.votes):,} words scored')}"
+    )
+
+
+def word_card(
+    word: str, som: WordMap, counts: NeighborCounts, corpus: Corpus, glosses: Glosses | None
+) -> str:
+    """Give a word's frequency, gloss, most similar words, neighbors and lines of text."""
+    gloss = glossary([word], glosses).iloc[0]
+    about = [gloss["pinyin"], counted(som.frequencies[word], "occurrence")]
+    parts = [
+        f"<p><b>{escape(word)}</b> {quiet(' · '.join(filter(None, about)))}</p>",
+        paragraph("Meaning:", gloss["meaning"] or gloss["english"]),
+        paragraph("Most similar:", ", ".join(som.vectors.most_similar(word, 6).index)),
+    ]
+    if word in counts.frequencies.index:
+        neighbors = counts.neighbors(word, None)
+        for offset, heading in [(-1, "Left neighbors:"), (1, "Right neighbors:")]:
+            side = neighbors[offset]
+            parts.append(paragraph(heading, _with_counts(side[side > 0].nlargest(5))))
+    parts += [
+        f'<div class="ctm-line">{escape(left)} <b>{escape(word)}</b> {escape(right)}</div>'
+        for left, _, right in corpus.concordance(word, LINES, width=5).to_numpy()
+    ]
+    return "".join(parts)
+
+
+def cell_card(heading: str, sets: Mapping[str, pd.Series], glosses: Glosses | None) -> str:
+    """List the words of each set on one node, given their frequencies."""
+    parts = []
+    for name, frequencies in sets.items():
+        few = frequencies.nlargest(MOST_LISTED)
+        english = glossary(few.index.tolist(), glosses)["english"]
+        few.index = [f"{word} ‘{gloss}’" if gloss else word for word, gloss in english.items()]
+        more = f" and {len(frequencies) - len(few):,} more" * (len(frequencies) > len(few))
+        parts.append(paragraph(f"{name}, {len(frequencies):,}:", _with_counts(few) + more))
+    return f"<p><b>{escape(heading)}</b></p>" + ("".join(parts) or quiet("None of these words."))
+
+
+def compactness_card(som: WordMap, sets: Mapping[str, Sequence[str]]) -> str:
+    """Tabulate each set's spread beside that of a random set."""
+    colors: Mapping[Hashable, str] = class_colors(sets)
+    rows = []
+    for name, words in sets.items():
+        measure = compactness(som, words)
+        numbers = [f"{measure['spread']:.1f}", f"{measure['random']:.1f}"]
+        numbers.append(f"<b>{measure['ratio']:.2f}</b>")
+        swatch = f'<span class="ctm-swatch" style="background:{colors[name]}"></span>'
+        cells = "".join(f"<td>{number.replace('nan', '–')}</td>" for number in numbers)
+        rows.append(f"<tr><td>{swatch}{escape(shortened(name))}</td>{cells}</tr>")
+    heads = "".join(f"<th>{quiet(head)}</th>" for head in ["", "spread", "random", "ratio"])
+    key = quiet("Mean distance between two words, in nodes. Ratio 0 is one spot; 1 is chance.")
+    return f"<table><tr>{heads}</tr>{''.join(rows)}</table><small>{key}</small>"
+
+
+def _with_counts(counts: pd.Series) -> str:
+    return ", ".join(f"{word}\N{NO-BREAK SPACE}({count:,})" for word, count in counts.items())

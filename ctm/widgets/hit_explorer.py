@@ -1,0 +1,180 @@
+"""Kohonen's hit diagrams, for any classes or words that the reader chooses."""
+
+from collections.abc import Hashable, Mapping
+from typing import Any
+
+import ipywidgets as ui
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from ctm import plot
+from ctm.classes import tag_names
+from ctm.display import first_few
+from ctm.evaluation import Classes, classes_of
+from ctm.plot.page import expect
+from ctm.plot.view import node_at
+from ctm.plot.words import Glosses, glossary
+from ctm.som import WordMap
+from ctm.spelling import spellings
+from ctm.widgets.board import FULL, Board, quiet, reveal, typed_words, watch
+from ctm.widgets.cards import cell_card, compactness_card
+
+MOST_CHOSEN = 12  # More panels than this would be too small to read.
+TYPED = "your words"
+_HINT = "Ctrl-click (⌘-click on a Mac) to choose several classes. Click a cell to see its words."
+
+
+def explore_hits(
+    som: WordMap, classes: Classes | pd.DataFrame, *, glosses: Glosses | None = None
+) -> "HitExplorer":
+    """Choose classes or words, and see where they fall on a map and how compact they are.
+
+    Parameters
+    ----------
+    som : WordMap
+        For Kohonen's way of placing the words, pass ``som.calibrated("dot")``.
+    classes : pandas.Series, dict or pandas.DataFrame
+        A class or tag by word, or a table with a column for each classification.
+    glosses : pandas.DataFrame or dict, optional
+        As for `ctm.plot.word_map`.
+
+    Returns
+    -------
+    HitExplorer
+        A widget. Its `.som` is the map, and `.sets` the words on the screen by class.
+    """
+    expect(som, WordMap, "ctm.train_map")
+    return HitExplorer(som, classes, glosses)
+
+
+class HitExplorer(Board):
+    """The widget that `explore_hits` returns."""
+
+    def __init__(
+        self, som: WordMap, classes: Classes | pd.DataFrame, glosses: Glosses | None
+    ) -> None:
+        super().__init__(f"Hit diagrams for {som.corpus}", click=self._click)
+        glossary([], glosses)  # Refuses bad glosses now, and not at the first click.
+        self.som, self._glosses = som, glosses
+        self._words, self._counts = np.array(som.words, object), som.frequencies.to_numpy()
+        self._members = _members(som, classes)
+        self._shown: dict[str, np.ndarray] = {}
+
+        options = [(f"{name} ({len(rows):,})", name) for name, rows in self._members.items()]
+        self.chosen = ui.SelectMultiple(
+            description="Classes", options=options, value=[*self._members][:4], rows=9, layout=FULL
+        )
+        self.typed = ui.Text(description="Words", placeholder="or type some words", layout=FULL)
+        self.count = ui.Dropdown(
+            description="Count",
+            options=[("types: each word once", "types"), ("tokens: every use", "tokens")],
+            layout=FULL,
+        )
+        stops = _frequency_stops(self._counts)
+        self.frequency = ui.SelectionRangeSlider(
+            description="Frequency",
+            options=stops,
+            value=(stops[0], stops[-1]),
+            continuous_update=False,
+            tooltip="Keep the words that occur this many times",
+            layout=FULL,
+        )
+        self.view = ui.ToggleButtons(options=["Side by side", "Overlaid", "Decision zones"])
+        self.shared_scale = ui.Checkbox(description="Shared scale", indent=False, layout=FULL)
+        self.compactness = ui.HTML()
+        choosers = [self.chosen, self.typed, self.count, self.frequency]
+        self._arrange([*choosers, self.problem, self.compactness], [self.view, self.shared_scale])
+        watch([*choosers, self.view, self.shared_scale], self._choose)
+        self._choose()
+
+    @property
+    def sets(self) -> dict[str, list[str]]:
+        """The words on the screen, by class."""
+        return {name: self._words[rows].tolist() for name, rows in self._shown.items()}
+
+    def _choose(self) -> None:
+        rows, unknown = self._typed_rows()
+        chosen = {name: self._members[name] for name in self.chosen.value}
+        chosen |= {TYPED: rows} if len(rows) else {}
+        if len(chosen) > MOST_CHOSEN:
+            self._complain(f"At most {MOST_CHOSEN} classes fit. Choose fewer to see them.")
+            return
+        least, most = self.frequency.value
+        kept = (self._counts >= least) & (self._counts <= most)
+        chosen = chosen or {"all words": np.arange(len(kept))}
+        with self._drawing:
+            self._shown = {name: rows[kept[rows]] for name, rows in chosen.items()}
+            self._draw()
+        self._complain(f"Not on this map: {first_few(unknown)}" if unknown else "")
+        reveal(self.shared_scale, self.view.value == "Side by side")
+        self.compactness.value = compactness_card(self.som, self.sets)
+        self.details.value = quiet(_HINT)
+
+    def _typed_rows(self) -> tuple[np.ndarray, list[str]]:
+        """Find the typed words on the map, and list those that are not there."""
+        vectors = self.som.vectors
+        known = {
+            typed: next((form for form in spellings(typed) if form in vectors), None)
+            for typed in typed_words(self.typed.value)
+        }
+        rows = np.unique(vectors.rows(filter(None, known.values())))
+        return rows, [typed for typed, word in known.items() if word is None]
+
+    def _figure(self, **size: Any) -> go.Figure:
+        tokens = self.count.value == "tokens"
+        if self.view.value == "Decision zones":
+            # A word in two of the chosen classes counts for the smaller.
+            kinds = np.full(len(self._words), None, object)
+            for name in sorted(self._shown, key=lambda name: -len(self._shown[name])):
+                kinds[self._shown[name]] = name
+            classes = pd.Series(kinds, self.som.frequencies.index, dtype=object)
+            return plot.zones(self.som, classes, tokens=tokens, **size).update_layout(
+                dragmode=False
+            )
+        style = {"overlay": self.view.value == "Overlaid", "shared_scale": self.shared_scale.value}
+        return plot.hits(self.som, self.sets, tokens=tokens, **style, **size)
+
+    def _click(self, x: float, y: float, panel: int, word: int | None) -> None:
+        row, col = node_at(self.som.lattice, x, y)
+        here = self.som.winners == row * self.som.lattice.cols + col
+        names = list(self._shown)
+        names = names[panel : panel + 1] + names[:panel] + names[panel + 1 :]
+        found = {n: self.som.frequencies.iloc[self._shown[n][here[self._shown[n]]]] for n in names}
+        heading = f"Row {row}, column {col}: words and their frequencies"
+        self.details.value = cell_card(heading, found, self._glosses)
+
+
+def _members(som: WordMap, classes: Classes | pd.DataFrame) -> dict[str, np.ndarray]:
+    """Find the rows of each class's words, by a readable name, largest first in each column."""
+    columns = classes.items() if isinstance(classes, pd.DataFrame) else [("", classes)]
+    members: dict[str, np.ndarray] = {}
+    for column, mapping in columns:
+        labels = classes_of(som.words, mapping)
+        present = labels.value_counts().index
+        codes, readable = present.get_indexer(labels), _readable(present.tolist())
+        for code, label in enumerate(present):
+            name, rows = readable[label], np.flatnonzero(codes == code)
+            if name in members and not np.array_equal(members[name], rows):
+                name = f"{name} · {column}"
+            members[name] = rows
+    if not members:
+        raise ValueError(
+            "None of the map's words has a class. Check that the classes are for these words."
+        )
+    return members
+
+
+def _readable(labels: list[Hashable]) -> Mapping[Hashable, str]:
+    """Name part-of-speech tags in words, if most of `labels` are from one tag set."""
+    names = max(map(tag_names, ["pku", "penn", "universal"]), key=lambda n: len(n.keys() & labels))
+    if len(names.keys() & labels) < 0.7 * len(labels) or len(labels) < 5:
+        names = {}
+    return {tag: f"{names[str(tag)]} [{tag}]" if tag in names else str(tag) for tag in labels}
+
+
+def _frequency_stops(counts: np.ndarray) -> list[int]:
+    """List round numbers from the lowest frequency to the highest."""
+    least, most = int(np.floor(counts.min())), int(np.ceil(counts.max()))
+    round_numbers = (digit * 10**power for power in range(10) for digit in (1, 2, 5))
+    return [least, *(n for n in round_numbers if least < n < most), max(most, least + 1)]

@@ -7,8 +7,9 @@ from collections.abc import Collection, Iterable
 import numpy as np
 import regex
 
-# Soft hyphens, direction marks, word joiners, byte order marks and glyph variants of ideographs.
-INVISIBLE = regex.compile(r"[\xad\u2060\ufeff\p{Bidi_Control}\U000e0100-\U000e01ef]")
+# Padding, soft hyphens, word joiners, byte order marks, direction marks and variants of ideographs.
+INVISIBLE = regex.compile(r"[\0\xad\u2060\ufeff\p{Bidi_Control}\U000e0100-\U000e01ef]")
+HAN = regex.compile(r"\p{Script=Han}")
 # A character that one of these follows is an emoji, such as a keycap.
 NOT_EMOJI = r"(?![\ufe0f\u20e3])"
 # A spreadsheet would run a cell that starts so. With one more apostrophe before it, it is text.
@@ -31,9 +32,9 @@ def normalize(word: str, *, lowercase: bool = True, language: str | None = None)
     That is NFC and lower case, with ASCII for full-width letters and digits and for a curly
     apostrophe, and without invisible characters. `language` matters for Turkish and Azerbaijani.
     """
-    if not word.isascii():
+    if not word.isascii() or "\0" in word:
         word = (INVISIBLE.sub("", word) or word).translate(_FULL_WIDTH)
-        if "’" in word and _LETTER_OR_DIGIT.search(word):
+        if "’" in word and _LETTER_OR_DIGIT.search(word) and not HAN.search(word):
             word = word.replace("’", "'")
         word = unicodedata.normalize("NFC", word)
     if not lowercase:

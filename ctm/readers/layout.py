@@ -7,7 +7,7 @@ import regex
 
 from ctm.builder import Token
 from ctm.classes import is_known_tag
-from ctm.readers.tokenizer import HAN
+from ctm.spelling import HAN
 
 SAMPLE = 20_000  # Characters.
 

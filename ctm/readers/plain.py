@@ -8,7 +8,7 @@ from itertools import chain
 from ctm.readers.documents import Document
 from ctm.readers.layout import SAMPLE, guess_layout, needs_segmenting, split_tag, tag_mark
 from ctm.readers.reading import Cut, Reading
-from ctm.readers.tokenizer import HAN
+from ctm.spelling import HAN
 
 _START = re.compile(
     r"\*{3} ?START OF TH(?:E|IS) PROJECT GUTENBERG(?:[^*\n]*\n?[^*\n]*\*{3}|.*)"

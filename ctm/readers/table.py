@@ -41,13 +41,15 @@ def read_table(document: Document, reading: Reading) -> None:
     else:
         body = top
     speaker = first.find({"speaker"})
+    spelled: dict[str, str] = {}  # ANN is the same speaker as Ann.
     sample = "\n".join(row.cell(column)[:SAMPLE] for row in body)[:SAMPLE]
     _, cut = choose_cut(sample, None, document, reading)
     for row in chain(body, rows):
         if document.delimited:
             check_width(document, row, len(first.cells))
         reading.add(row.cell(column), cut)
-        reading.builder.end_segment(row.cell(speaker[0]) or None if speaker else None)
+        who = row.cell(speaker[0]) if speaker else ""
+        reading.builder.end_segment(spelled.setdefault(heading(who), who) if who else None)
 
 
 def _words(cell: str) -> int:
@@ -63,7 +65,10 @@ def _text_column(document: Document, first: Row, body: list[Row]) -> int:
     wordy = [i for i, length in enumerate(lengths) if length > 1.5]
     lettered = [i for i, length in enumerate(lengths) if length > 0.5]
     named = first.find(_TEXT_HEADINGS)
-    possible = sorted({*wordy, *named}) or lettered or range(len(lengths))
+    possible = sorted({*wordy, *named}) or lettered
+    possible = [i for i in possible if i not in first.find({"speaker"})]
+    if not possible:
+        raise document.fault("no column has text in it. Put a text in each row.")
     if len(possible) > 1:
         raise document.fault(
             f"several columns could be the text: {[first.cell(i)[:30] for i in possible[:20]]}. "

@@ -9,12 +9,10 @@ from threading import Lock
 import regex
 
 from ctm.builder import Token
-from ctm.spelling import INVISIBLE, NOT_EMOJI, normalize
+from ctm.spelling import HAN, INVISIBLE, NOT_EMOJI, normalize
 
 UserWord = tuple[str, int | None, str | None]
 """An entry of a user's dictionary: the word, and perhaps its frequency and tag."""
-
-HAN = regex.compile(r"\p{Script=Han}")
 
 _LETTER = r"[[\p{L}\p{N}]--\p{Script=Han}]" + NOT_EMOJI
 _TOKEN = regex.compile(
@@ -40,11 +38,15 @@ def tokenize(chunk: str, tags: bool = False, user_words: tuple[UserWord, ...] = 
     if chunk.isascii() and chunk.isalpha():
         return [chunk]
     chunk = INVISIBLE.sub("", chunk)
-    if not (tags or HAN.search(chunk)):
-        return _TOKEN.findall(chunk)
+    if not HAN.search(chunk):
+        return [_numeral(token, tags) for token in _TOKEN.findall(chunk)]
     with _loading:
         cut = _chinese(tags, user_words)
     return list(cut(normalize(chunk, lowercase=False)))
+
+
+def _numeral(token: str, tags: bool) -> Token:
+    return (token, "m") if tags and token[0].isdecimal() else token
 
 
 @lru_cache(maxsize=2)
@@ -71,7 +73,7 @@ def _chinese(tags: bool, user_words: tuple[UserWord, ...]) -> Callable[[str], It
                 continue
             for token in _TOKEN.findall(piece):
                 if not HAN.match(token):
-                    yield (token, "m") if tags and token[0].isdecimal() else token
+                    yield _numeral(token, tags)
                 elif tagger:
                     yield from ((pair.word, pair.flag) for pair in tagger.cut(token))
                 else:

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 import warnings
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -23,6 +24,8 @@ _CLASS_HEADINGS = {
     *["class", "classes", "word class", "category", "pos", "part of speech", "tag", "label"],
     *["group", "type", "klasse", "wortart", "classe", "clase", "词类", "詞類", "词性", "类别"],
 }
+_TOTALS = {"total", "totals", "sum", "合计", "总计"}
+_UNFILLED = "there are no words with anything beside them. Fill in the table."
 _GUARD = re.compile(f"^'(?={FORMULA.pattern})")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+")
 
@@ -74,7 +77,7 @@ def read_classes(
         )
 
     def classes(row: Row) -> list[str | None]:
-        return [" ".join(normalize(row.cell(i)).split()) or None for i in columns]
+        return [" ".join(normalize(row.cell(i)).split()).rstrip(".") or None for i in columns]
 
     table = _by_word(document, body, word, classes, words, lowercase, language)
     table.columns = asked or ["class"]
@@ -100,24 +103,24 @@ def read_features(
         Numbers by word, fit for ``context_vectors(corpus, codes=features)``.
     """
     document, rows = _open(path, encoding, sheet)
-    widest = max(row.filled for row in rows[:10])
-    first = next(row for row in rows if row.filled >= max(2, widest - 1))
-    named = [row for row in rows[:10] if row.filled > 1 and row.find(_WORD_HEADINGS)]
-    headed = not first.cell(0) and any(row.cell(0) for row in rows if row.line > first.line)
-    headed |= sum(_number(cell) is None for cell in first.cells if cell) == first.filled
-    numbered = named[:1] == [first] and first.cells[1:4] in (["0", "1", "2"], ["1", "2", "3"])
-    lettered = [row for row in named if all(_number(cell) is None for cell in row.cells)]
-    header = lettered[0] if lettered else first if headed or numbered else None
-    word, columns, body = _layout(document, rows, header)
+    header = _feature_header(rows)
+    word, others, body = _layout(document, rows, header)
+    columns = [i for i in others if any(_number(row.cell(i)) is not None for row in body)]
+    if not columns:
+        raise document.fault("no column has numbers. For word classes, use ctm.read_classes.")
+    notes = [(header or body[0]).cell(i) for i in others if i not in columns]
+    _left_out(document, "columns that have no numbers", notes)
+    if len(body) > 2 and all(_is_total(body, i) for i in columns) and body[-1].find(_TOTALS):
+        _left_out(document, "a last row of totals", [body.pop().cell(word)])
     _check_commas(document, body, columns)
 
     def numbers(row: Row) -> list[float | None]:
         values = [_number(row.cell(i)) for i in columns]
-        if None in values and any(map(row.cell, columns)):
+        if None in values and row.cell(word) and any(map(row.cell, columns)):
             cell = row.cell(columns[values.index(None)])
             raise document.fault(
                 f"{row.cell(word)!r} has {repr(cell) if cell else 'a blank'} where a finite "
-                "number belongs. Write a number there, such as 0.",
+                "number belongs. Write a plain number there, such as 1200.5.",
                 row.line,
             )
         return values
@@ -151,6 +154,21 @@ def _class_header(rows: list[Row], asked: set[str]) -> Row | None:
     return None if heading(first.cell(last)) in below else first
 
 
+def _feature_header(rows: list[Row]) -> Row | None:
+    """Find the row of headings, if any: it has no numbers, or it numbers the columns in order."""
+    widest = max(row.filled for row in rows[:10])
+    header = None
+    for row in (row for row in rows[:10] if row.filled >= max(2, widest - 1)):
+        values = [value for value in map(_number, row.cells) if value is not None]
+        counting = len(values) > 1 and values in (list(range(n, n + len(values))) for n in (0, 1))
+        if values and not (counting and (row.find(_WORD_HEADINGS) or row.filled == len(values))):
+            break
+        header = row
+        if row.find(_WORD_HEADINGS):
+            break
+    return header
+
+
 def _layout(
     document: Document, rows: list[Row], header: Row | None
 ) -> tuple[int, list[int], list[Row]]:
@@ -159,7 +177,7 @@ def _layout(
     body = [row for row in rows if row.line >= first.line and row is not header]
     used = [i for i in range(len(first.cells)) if any(row.cell(i) for row in body)]
     if len(used) < 2:
-        raise document.fault("there are no words with anything beside them. Fill in the table.")
+        raise document.fault(_UNFILLED)
     for row in body if document.delimited else ():
         check_width(document, row, len(first.cells))
     named = header.find(_WORD_HEADINGS) if header else []
@@ -199,10 +217,10 @@ def _by_word(
         outranked.append(before if typed.islower() else typed)  # Of Bill and bill, the latter.
         if typed.islower():
             entries[word] = typed, values, row.line
-    for left_out, why in (blank, "are half empty"), (outranked, "also stand in lower case"):
-        if left_out:
-            message = f"left out rows that {why} ({len(left_out):,}): {first_few(left_out, 5)}"
-            warnings.warn(f"{document.name}: {message}", stacklevel=3)
+    if not entries:
+        raise document.fault(_UNFILLED)
+    _left_out(document, "rows that are half empty", blank)
+    _left_out(document, "words that also stand in lower case", outranked)
     if words is not None:
         missed = [word for word in entries if word not in known]
         print(
@@ -212,6 +230,12 @@ def _by_word(
         )
     index = pd.Index(list(entries), name="word")
     return pd.DataFrame([values for _, values, _ in entries.values()], index, dtype=object)
+
+
+def _left_out(document: Document, what: str, names: list[str]) -> None:
+    if names:
+        message = f"{document.name}: left out {what} ({len(names):,}): {first_few(names, 5)}"
+        warnings.warn(message, stacklevel=3)
 
 
 def _known(words: Any) -> set[str]:
@@ -225,7 +249,7 @@ def _known(words: Any) -> set[str]:
 
 def _number(cell: str) -> float | None:
     """Read a finite number, with a decimal point or comma, or a spreadsheet's TRUE or FALSE."""
-    cell = {"true": "1", "false": "0"}.get(cell.lower(), cell)
+    cell = unicodedata.normalize("NFKC", {"true": "1", "false": "0"}.get(cell.lower(), cell))
     try:
         value = float(cell.replace(",", ".").replace("−", "-"))
     except ValueError:
@@ -235,6 +259,11 @@ def _number(cell: str) -> float | None:
 
 def _is_numeric(body: list[Row], column: int) -> bool:
     return all(_number(cell) is not None for row in body if (cell := row.cell(column)))
+
+
+def _is_total(body: list[Row], column: int) -> bool:
+    *values, last = (_number(row.cell(column)) or 0 for row in body)
+    return math.isclose(sum(values), last, rel_tol=1e-3)
 
 
 def _check_commas(document: Document, body: list[Row], columns: list[int]) -> None:

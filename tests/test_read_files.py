@@ -1,0 +1,180 @@
+"""Files and folders: encodings, order, refusals, limits and executors."""
+
+import gzip
+import tracemalloc
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from multiprocessing import get_context
+
+import numpy as np
+import pytest
+
+import ctm
+from ctm.readers import documents
+
+FRENCH = "Le garçon a mangé un gâteau près de la fenêtre.\nL’élève était très fâché à Noël.\n"
+CONLLU = "1\tcafé\t_\tNOUN\t_\t_\t0\troot\t_\t_\n"
+
+
+def write(folder, files):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    return folder
+
+
+@pytest.mark.parametrize(
+    ("file", "segments", "tokens"),
+    [
+        ("en_ewt-ud-dev.conllu", 2_001, 25_147),
+        ("hi_pud-ud-test.conllu", 1_000, 23_829),
+        ("zh_gsdsimp-ud-dev.conllu", 500, 12_663),
+        ("LCMC_A.xml", 3_997, 88_025),
+        ("pku-segmented-gbk.txt", 1_944, 104_372),
+        ("cityu-segmented-big5.txt", 1_492, 40_936),
+    ],
+)
+def test_samples(samples, file, segments, tokens):
+    corpus = ctm.read_corpus(samples / file)
+    assert (len(corpus.segments), len(corpus.tokens)) == (segments, tokens)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize("end", ["\r\n", "\r"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        FRENCH,
+        "the/DT café/NN\nit/PRP is/VBZ\n",
+        f"# text = café\n{CONLLU}\n{CONLLU}",
+        "@UTF8\n@Begin\n*CHI:\tmore café .\n*MOT:\tno .\n@End\n",
+        '<?xml version="1.0"?>\n<t><s><w>café</w></s>\n<s><w>thé</w></s></t>',
+    ],
+    ids=["text", "tagged", "conllu", "chat", "xml"],
+)
+def test_encoding_and_line_ends_change_nothing(tmp_path, text, encoding, end):
+    write(tmp_path, {"a.txt": text, "b.txt": text.replace("\n", end).encode(encoding)})
+    plain, other = ctm.read_corpus(tmp_path / "a.txt"), ctm.read_corpus(tmp_path / "b.txt")
+    assert list(other.sentences()) == list(plain.sentences())
+    assert other.source["format"] == plain.source["format"]
+    assert "é" in "".join(plain.tokens)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_a_late_accent_is_seen(tmp_path, encoding):
+    write(tmp_path, {"a.txt": ("plain words " * 30_000 + FRENCH * 3).encode(encoding)})
+    assert ctm.read_corpus(tmp_path).frequencies["garçon"] == 3
+
+
+def test_a_named_encoding_is_obeyed_and_its_faults_located(tmp_path):
+    write(tmp_path, {"a.txt": "one\ntwo\nкот".encode("koi8-r")})
+    assert list(ctm.read_corpus(tmp_path, encoding="koi8-r").tokens) == ["one", "two", "кот"]
+    with pytest.raises(ValueError, match=r"a\.txt, line 3.*encoding="):
+        ctm.read_corpus(tmp_path, encoding="utf-8")
+    with pytest.raises(ValueError, match="no known encoding"):
+        ctm.read_corpus(tmp_path, encoding="klingon")
+
+
+def test_a_folder_is_read_in_natural_order_without_litter(tmp_path):
+    litter = [".DS_Store", "._a.txt", ".ipynb_checkpoints/a.txt", "Thumbs.db", "Desktop.ini"]
+    litter += ["__MACOSX/a.txt", "~$a.docx", "a.txt~", "$RECYCLE.BIN/a.txt"]
+    texts = {"grade10/a.txt": "ten", "grade2/B.TXT": "b", "grade2/a": "a", "grade3.CONLLU": CONLLU}
+    folder = write(tmp_path / ".hidden" / "bnu", texts | dict.fromkeys(litter, "litter"))
+    (folder / "grade2" / "loop").symlink_to(folder)
+    corpus = ctm.read_corpus(f'"{folder}"')
+    assert corpus.documents == ("grade2/a", "grade2/B.TXT", "grade3.CONLLU", "grade10/a.txt")
+    assert list(corpus.sentences()) == [["a"], ["b"], ["café"], ["ten"]]
+    assert (corpus.name, corpus.source["format"]) == ("bnu", "text, conllu")
+    assert tmp_path.name not in repr(corpus)
+
+
+def test_a_list_keeps_its_order_and_tells_namesakes_apart(tmp_path):
+    write(tmp_path, {"x/a.txt": "one", "y/a.txt": "two"})
+    corpus = ctm.read_corpus([tmp_path / "y" / "a.txt", tmp_path / "x", tmp_path / "y"])
+    assert corpus.documents == ("y/a.txt", "x/a.txt")
+    assert list(corpus.tokens) == ["two", "one"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.PDF", b"%PDF-1.4 words", "PDF.*plain text"),
+        ("a.txt", b"%PDF-1.4 words", "PDF.*plain text"),
+        ("a.docx", b"PK\x03\x04", "Word.*plain text"),
+        ("a.txt", b"\xd0\xcf\x11\xe0", "Word.*plain text"),
+        ("a.txt", rb"{\rtf1 words}", "RTF.*plain text"),
+        ("a.txt", b"<!DOCTYPE html><p>words", "web page.*plain text"),
+        ("a.zip", b"PK\x03\x04", "Unpack"),
+        ("a.txt.gz", gzip.compress(b"words", mtime=0), "Unpack"),
+        ("a.png", b"\x89PNG", "picture.*leave it out"),
+        ("a.bin", bytes(range(256)), "not look like text"),
+        ("a.xlsx", b"words", "damaged"),
+        ("a.txt", b"", "empty"),
+        ("a.txt", b"\xef\xbb\xbf \n", "empty"),
+        ("a.csv", b"\n\n", "empty"),
+    ],
+)
+def test_one_bad_file_in_a_folder_is_named(tmp_path, name, content, cause):
+    write(tmp_path, {"0.txt": "good words", name: content})
+    with pytest.raises(ValueError, match=f"{name}: .*{cause}"):
+        ctm.read_corpus(tmp_path)
+
+
+def test_nothing_to_read(tmp_path):
+    with pytest.raises(FileNotFoundError, match=r"gone\.txt.*spelling"):
+        ctm.read_corpus(tmp_path / "gone.txt")
+    for path in (tmp_path, [], "", None):
+        with pytest.raises(ValueError, match="folder"):
+            ctm.read_corpus(path)
+
+
+@pytest.mark.parametrize("limit", ["MAX_FILE_BYTES", "MAX_TOTAL_BYTES", "MAX_FILES"])
+def test_limits(tmp_path, monkeypatch, limit):
+    monkeypatch.setattr(documents, limit, 1)
+    with pytest.raises(ValueError, match=r"too large.*limit"):
+        ctm.read_corpus(write(tmp_path, {"a.txt": "one", "b.txt": "two"}))
+
+
+def test_one_long_line_takes_four_bytes_a_token(tmp_path, monkeypatch):
+    monkeypatch.setattr(documents, "BLOCK", 10_000)
+    monkeypatch.setattr("ctm.builder.CHUNK", 10_000)
+    write(tmp_path, {"a.txt": " ".join(f"w{i}" for i in range(500)).join("  ") * 1_000})
+    tracemalloc.start()
+    corpus = ctm.read_corpus(tmp_path, encoding="ascii")
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert set(corpus.frequencies) == {1_000}
+    assert peak < 8 * len(corpus.tokens)
+
+
+def dask_executor():
+    distributed = pytest.importorskip("distributed")
+    options = {"n_workers": 1, "threads_per_worker": 2, "dashboard_address": None}
+    with (
+        distributed.LocalCluster(host="127.0.0.1", **options) as cluster,
+        distributed.Client(cluster) as client,
+    ):
+        yield client.get_executor()
+
+
+@pytest.fixture(params=["threads", "processes", "dask"])
+def executor(request):
+    if request.param == "dask":
+        yield from dask_executor()
+    elif request.param == "threads":
+        with ThreadPoolExecutor(3) as pool:
+            yield pool
+    else:
+        with ProcessPoolExecutor(2, get_context("spawn")) as pool:
+            yield pool
+
+
+def test_an_executor_changes_nothing(tmp_path, executor):
+    rng = np.random.default_rng(0)
+    files = {f"{i}.txt": " ".join(f"W{n}" for n in rng.zipf(1.5, 50)) for i in range(40)}
+    write(tmp_path, files | {"7.cha": "*CHI:\tw1 .\n%mor:\tn|w1 .\n", "9.conllu": CONLLU})
+    alone, shared = ctm.read_corpus(tmp_path), ctm.read_corpus(tmp_path, executor=executor)
+    assert shared.types.tolist() == alone.types.tolist()
+    assert shared.tokens.equals(alone.tokens) and shared.tags.equals(alone.tags)
+    assert shared.segments.equals(alone.segments) and repr(shared) == repr(alone)
+    with pytest.raises(ValueError, match=r"bad\.conllu, line 2"):
+        ctm.read_corpus(write(tmp_path, {"bad.conllu": CONLLU + "oops"}), executor=executor)

@@ -1,5 +1,6 @@
 """Collect a corpus piece by piece, in four bytes a token."""
 
+import json
 from array import array
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any
@@ -78,7 +79,11 @@ class CorpusBuilder:
         words, tags, documents, speakers = Numbering(), Numbering(), Numbering(), Numbering()
         word_of = words.of(spell(t if isinstance(t, str) else t[0]) for t in self.tokens)
         tag_of = tags.of(None if isinstance(t, str) else t[1] for t in self.tokens)
-        self.tokens.clear()
+        # The words lie scattered through the memory that reading used. Copied out and back, they
+        # lie together, and the rest returns to the system.
+        packed = json.dumps(list(words), ensure_ascii=False)
+        for numbering in (self.tokens, words):
+            numbering.clear()
 
         codes, labels = np.asarray(self.codes), np.asarray(self.segment_labels)
         tag_codes = np.empty(len(codes) if tags else 0, np.min_scalar_type(-len(tags) - 2))
@@ -92,4 +97,4 @@ class CorpusBuilder:
             "speaker": categorical(speakers.of(s for _, s in self.labels)[labels], speakers),
         }
         tag_column = categorical(tag_codes, tags) if tags else None
-        return categorical(codes, words), pd.DataFrame(segments), tag_column
+        return categorical(codes, json.loads(packed)), pd.DataFrame(segments), tag_column

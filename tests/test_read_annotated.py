@@ -152,6 +152,7 @@ def test_a_table_with_two_texts_needs_a_column():
 
 
 def test_cells_may_be_long_tagged_or_have_a_stray_quote():
+    assert shown(read_text('id,text\n1,"a;b\nc;d\ne;f"\n', format="table")) == "a ; b c ; d e ; f"
     assert read_text(f"id,text\n1,{'word ' * 50_000}\n", format="table").word_count == 50_000
     assert shown(read_text("text\na/DT cat/NN\n", format="table")) == "a/DT cat/NN"
     assert shown(read_text('id\ttext\n1\t"Oh no\n2\tNA\n', format="table")) == '" oh no | na'

@@ -103,6 +103,7 @@ def test_a_list_keeps_its_order_and_tells_namesakes_apart(tmp_path):
         ("a.txt", b"\xd0\xcf\x11\xe0", "Word.*plain text"),
         ("a.txt", rb"{\rtf1 words}", "RTF.*plain text"),
         ("a.txt", b"<!DOCTYPE html><p>words", "web page.*plain text"),
+        ("a.jsonl", b'{"text": "words"}', "JSON.*CSV"),
         ("a.zip", b"PK\x03\x04", "Unpack"),
         ("a.txt.gz", gzip.compress(b"words", mtime=0), "Unpack"),
         ("a.png", b"\x89PNG", "picture.*leave it out"),

@@ -3,6 +3,7 @@
 import textwrap
 import unicodedata
 from collections import Counter
+from itertools import accumulate
 
 import pytest
 from hypothesis import given
@@ -95,6 +96,9 @@ def test_tagged(text, pairs):
         ("either/or he/she his/her", "text"),
         ("call read_file with file_name and/or TCP/IP", "text"),
         ("my_file your_name old_value", "text"),
+        ("N/A TCP/IP I/O", "text"),
+        ("我喜欢看ドラえもん这部动画片和其他节目", "text"),
+        ("The/at-tl Town/np-tl said/vbd ./.", "tagged"),
         ("1/2 3/4 10/12/2020", "text"),
         ("https://a.example/one https://b.example/two", "text"),
         ("kissa/subst juo/teko maitoa/subst\n" * 10, "tagged"),
@@ -186,7 +190,13 @@ def test_raw_chinese_has_the_characters_of_its_segmented_twin(samples):
     cut = ctm.read_corpus(samples / "pku-segmented-gbk.txt")
     assert (raw.source["format"], cut.source["format"]) == ("text", "segmented")
     assert "".join(raw.tokens) == "".join(cut.tokens)
-    assert len(set(raw.frequencies.index[:100]) & set(cut.frequencies.index[:100])) > 80
+
+    def agreement(tokens):
+        ours, theirs = (set(accumulate(map(len, each))) for each in (tokens, cut.tokens))
+        return len(ours & theirs) / len(ours | theirs)
+
+    # Cutting after every character is the control.
+    assert agreement(raw.tokens) > 0.8 > agreement("".join(raw.tokens))
 
 
 WORD = st.text("abcéжλ", min_size=1, max_size=6)

@@ -41,6 +41,8 @@ _FOREIGN = [
         _AS_TEXT,
     ),
     ("a spreadsheet", ".xls .ods .numbers", None, "Save it as CSV or .xlsx, and read that."),
+    ("JSON", ".json .jsonl", None, "Save its texts as a CSV table, and read that."),
+    ("a file of timed annotations", ".textgrid .eaf .srt .vtt", None, _AS_TEXT),
     ("a saved result", ".npz", None, "Open it with ctm.load."),
     ("a notebook", ".ipynb", None, "Keep the texts in a folder of their own."),
     (

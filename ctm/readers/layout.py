@@ -1,6 +1,5 @@
 """Tell from a sample whether text is tagged, segmented or running."""
 
-from collections import Counter
 from itertools import pairwise
 
 import regex
@@ -10,6 +9,7 @@ from ctm.classes import is_known_tag
 from ctm.spelling import HAN
 
 SAMPLE = 20_000  # Characters.
+ITEMS = 500  # How many items between spaces are searched for tags.
 
 _TAG = r"[A-Za-z][\w$:+*|&-]{0,24}|-[A-Z]+-|[.,:;!?$#()'\"`*-]{1,2}"
 _TAGGED = {
@@ -20,6 +20,7 @@ _TAGGED = {
 _LINE_ID = regex.compile(r"\d{8}-\d\d-\d{3}-\d{3}(/m)?")
 
 _LETTER = regex.compile(r"\p{L}")
+_ASIAN = regex.compile(r"[\u0e00-\u109f\u1780-\u17ff\u2e80-\U0003ffff]")  # A quick first test.
 _CHINESE_MARK = regex.compile(r"[，。！？；：、]")
 _UNSPACED = {
     name: regex.compile(rf"[[{scripts}]&&\p{{L}}]", regex.V1)
@@ -46,24 +47,24 @@ def split_tag(item: str, mark: str) -> list[Token]:
     return [(word.replace("\\/", "/"), tag)]
 
 
-def tag_mark(sample: str) -> tuple[str, Counter[str]]:
-    """Find the mark that sets off the most tags, and count those tags."""
-    items = sample.split()[:500]
+def tag_mark(sample: str) -> tuple[str, list[tuple[str, str]]]:
+    """Find the mark that sets off the most tags, and list the words and tags that it gives."""
+    items = sample.split()[:ITEMS]
 
-    def tags(mark: str) -> Counter[str]:
+    def pairs(mark: str) -> list[tuple[str, str]]:
         matches = (_TAGGED[mark].fullmatch(item) for item in items if mark in item)
-        return Counter(match[2] for match in matches if match)
+        return [(match[1], match[2]) for match in matches if match]
 
-    return max(((mark, tags(mark)) for mark in _TAGGED), key=lambda found: found[1].total())
+    return max(((mark, pairs(mark)) for mark in _TAGGED), key=lambda found: len(found[1]))
 
 
 def guess_layout(sample: str) -> str:
     """Tell whether `sample` is "tagged", "segmented" or "text"."""
-    tags = tag_mark(sample)[1]
-    if tags and tags.total() >= 0.8 * len(sample.split()[:500]):
+    pairs = tag_mark(sample)[1]
+    if pairs and len(pairs) >= 0.8 * len(sample.split()[:ITEMS]):
         # Unlike the ends of and/or or file_name, tags are well known, in capitals, or few.
-        likely = sum(n for tag, n in tags.items() if tag.isupper() or is_known_tag(tag))
-        if 2 * likely >= tags.total() or tags.total() >= max(20, 3 * len(tags)):
+        likely = sum(_is_likely(word, tag) for word, tag in pairs)
+        if 2 * likely >= len(pairs) or len(pairs) >= max(20, 3 * len({tag for _, tag in pairs})):
             return "tagged"
     script = _script(sample)
     return "segmented" if script and _is_cut(sample, script) else "text"
@@ -76,14 +77,22 @@ def needs_segmenting(sample: str) -> str | None:
     return script if uncut else None
 
 
+def _is_likely(word: str, tag: str) -> bool:
+    if word.isupper():  # I/PRP is tagged, but N/A and TCP/IP are not.
+        return len(tag) > 1 and is_known_tag(tag)
+    return tag == tag.upper() or is_known_tag(tag)
+
+
 def _script(sample: str) -> str | None:
     """Name the script without spaces that most of `sample` is in, if any."""
-    if sample.isascii():
+    if not _ASIAN.search(sample):
         return None
     han = len(HAN.findall(sample))
     counts = {name: len(letter.findall(sample)) for name, letter in _UNSPACED.items()}
     # Japanese has Chinese characters too, and one of these is worth several letters.
-    counts["Japanese" if 4 * counts["Japanese"] > han else "Chinese"] = counts["Japanese"] + 3 * han
+    counts["Japanese" if 2.5 * counts["Japanese"] > han else "Chinese"] = (
+        counts["Japanese"] + 3 * han
+    )
     script = max(counts, key=counts.__getitem__)
     return script if 2 * counts[script] > len(_LETTER.findall(sample)) + 2 * han else None
 

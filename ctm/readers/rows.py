@@ -110,17 +110,18 @@ def _delimiter(sample: list[str], lone_headings: Collection[str] | None) -> str:
         stray_quotes = sum(cell.count('"') for row in tables[mark] for cell in row)
         return max(widths.values(), default=0), -stray_quotes
 
-    best = max(tables, key=regularity)
     if lone_headings is None or not sample:
-        return best
-    rows, regular = tables[best], regularity(best)[0]
-    split = [row for row in rows if len(row) > 1]
-    headed = len(rows[0]) == 1 and heading(rows[0][0]) in lone_headings
-    if not headed and any(Row(0, row).find(lone_headings) for row in split[:3]):
-        return best
+        return max(tables, key=regularity)
+    if heading(sample[0].strip('"\n')) in lone_headings:
+        return _ONE_COLUMN
+    for mark, rows in tables.items():
+        if any(len(row) > 1 and Row(0, row).find(lone_headings) for row in rows[:4]):
+            return mark
+    best = max(tables, key=regularity)
+    rows = tables[best]
     # In a single column of prose, commas come at random and have a space after them.
-    prose = best in ",;" and all(cell[:1] == " " for row in split for cell in row[1:])
-    return _ONE_COLUMN if headed or prose or 2 * regular < len(rows) else best
+    prose = best in ",;" and all(cell[:1] == " " for row in rows for cell in row[1:])
+    return _ONE_COLUMN if prose or 2 * regularity(best)[0] < len(rows) else best
 
 
 def _excel_rows(document: Document, sheet: str | None) -> Iterable[tuple[int, list[str]]]:

@@ -17,7 +17,7 @@ UserWord = tuple[str, int | None, str | None]
 _LETTER = r"[[\p{L}\p{N}]--\p{Script=Han}]" + NOT_EMOJI
 _TOKEN = regex.compile(
     rf"""
-    \p{{Script=Han}}+
+    \p{{Script=Han}}{{1,5000}}  # On longer runs jieba can take quadratic time.
     | {_LETTER} (?:
         {_LETTER} | \p{{M}}
         | \u200d (?! \p{{Extended_Pictographic}} )              # A joiner shapes Indic letters.
@@ -35,8 +35,10 @@ _loading = Lock()
 
 def tokenize(chunk: str, tags: bool = False, user_words: tuple[UserWord, ...] = ()) -> list[Token]:
     """Cut text that has no spaces in it. With `tags`, Chinese words and numbers come tagged."""
-    if chunk.isascii() and chunk.isalpha():
-        return [chunk]
+    # Most chunks are a plain word, perhaps with one mark after it. Chinese starts at U+2E80.
+    word = chunk[:-1] if chunk[-1] in ",.;:!?’”" else chunk
+    if word.isalpha() and (word.isascii() or max(word) < "\u2e80"):
+        return [word] if word is chunk else [word, chunk[-1]]
     chunk = INVISIBLE.sub("", chunk)
     if not HAN.search(chunk):
         return [_numeral(token, tags) for token in _TOKEN.findall(chunk)]

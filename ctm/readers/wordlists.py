@@ -7,6 +7,7 @@ import warnings
 from collections.abc import Callable, Iterable
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from ctm.corpus import Corpus
@@ -160,7 +161,7 @@ def _feature_header(rows: list[Row]) -> Row | None:
     header = None
     for row in (row for row in rows[:10] if row.filled >= max(2, widest - 1)):
         values = [value for value in map(_number, row.cells) if value is not None]
-        counting = len(values) > 1 and values in (list(range(n, n + len(values))) for n in (0, 1))
+        counting = len(values) > 1 and values[0] in (0, 1) and set(np.diff(values)) == {1}
         if values and not (counting and (row.find(_WORD_HEADINGS) or row.filled == len(values))):
             break
         header = row

@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import Any
 
 from ctm import datasets
+from ctm.cache import cached_map
 from ctm.classes import tag_classes
 from ctm.codes import word_codes
 from ctm.context import context_vectors, hal_vectors
@@ -15,12 +16,15 @@ from ctm.evaluation import (
     decision_zones,
     knn_accuracy,
     knn_trials,
+    neighbor_stability,
     sweep,
 )
 from ctm.formats import export, load, read_som_pak, save
 from ctm.indexing import NeighborCounts, count_neighbors
+from ctm.methods import methods_paragraph
 from ctm.readers import read_classes, read_corpus, read_features
 from ctm.som import WordMap, train_map
+from ctm.spectral import spectral_vectors
 from ctm.vectors import WordVectors
 
 __version__ = "0.1.0"
@@ -30,6 +34,7 @@ __all__ = [
     "NeighborCounts",
     "WordMap",
     "WordVectors",
+    "cached_map",
     "classes_of",
     "clusters",
     "compactness",
@@ -42,14 +47,18 @@ __all__ = [
     "knn_accuracy",
     "knn_trials",
     "load",
+    "methods_paragraph",
+    "neighbor_stability",
     "read_classes",
     "read_corpus",
     "read_features",
     "read_som_pak",
     "save",
+    "spectral_vectors",
     "sweep",
     "tag_classes",
     "train_map",
+    "upload_button",
     "word_codes",
 ]
 
@@ -60,4 +69,6 @@ def __getattr__(name: str) -> Any:
         return import_module("ctm.plot")
     if name in ("explore", "explore_hits"):
         return getattr(import_module("ctm.widgets"), name)
+    if name == "upload_button":
+        return import_module("ctm.widgets.upload").Uploads
     raise AttributeError(f"module 'ctm' has no attribute {name!r}")

@@ -75,7 +75,7 @@ def _gloss(readings: Readings) -> tuple[str, str, str]:
         (pinyin, [sense for sense in senses.split("/") if not _POINTER.match(sense)], senses)
         for pinyin, senses in readings
     ]
-    options.sort(key=lambda o: (bool(o[1]), len(o[1]) + o[0].islower()), reverse=True)
+    options.sort(key=lambda o: (bool(o[1]), len(o[1]) + 3 * o[0].islower()), reverse=True)
     pinyin, senses, everything = options[0]
     first = (senses or everything.split("/"))[0]
     label = re.split(r"[;,]", _ASIDE.sub("", first).strip() or first)[0].removeprefix("to ")

@@ -43,7 +43,7 @@ class Comparison(Summarized):
 def beside_published(corpus: Corpus | str, **ours: Any) -> Comparison:
     """Set results on `corpus` beside the published ones, by their keys in `published`.
 
-    A result is a count, a fraction, a (mean, SD) pair of fractions, or text.
+    A result is a count, a fraction, a (mean, SD) pair of fractions, a Series of these, or text.
     """
     table = published()
     if unknown := [key for key in ours if key not in table.index]:
@@ -55,6 +55,8 @@ def beside_published(corpus: Corpus | str, **ours: Any) -> Comparison:
 def _written(value: Any) -> str:
     if isinstance(value, tuple):
         return " ± ".join(map(_written, value))
+    if isinstance(value, pd.Series):
+        return ", ".join(f"{_written(item)} {name}" for name, item in value.items())
     if isinstance(value, float):
         return "no words" if pd.isna(value) else f"{value:.1%}"
     return value if isinstance(value, str) else f"{value:,}"

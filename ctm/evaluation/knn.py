@@ -1,6 +1,6 @@
 """Do words of a class stand together? The k-nearest-neighbor vote of Zhao et al."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -112,18 +112,24 @@ def knn_accuracy(som: WordMap, classes: Classes, k: int = 5) -> Accuracy:
             f"Only {len(labels)} of the map's {len(som.words):,} words have a class, and a vote of "
             f"{k} needs {k + 1}. Check that the classes are for these words, or lower k."
         )
-    order = np.lexsort([spelling_keys(labels.index.tolist()), nodes])
     numbers, names = pd.factorize(labels.to_numpy())
-    ballots = numbers[order][_voters(nodes[order], som.lattice, k)]
+    ballots = numbers[nearest_words(labels.index.tolist(), nodes, som.lattice, k)]
     support = np.stack([(ballots == ballots[:, [j]]).sum(axis=1) for j in range(k)], axis=1)
-    voted = np.empty_like(numbers)
-    voted[order] = ballots[np.arange(len(ballots)), support.argmax(axis=1)]
+    voted = ballots[np.arange(len(ballots)), support.argmax(axis=1)]
     votes = pd.DataFrame({"class": labels, "voted": names[voted]}, dtype=object)
     return Accuracy(votes, int((~scored).sum()), k, som.corpus)
 
 
-def _voters(nodes: np.ndarray, lattice: Lattice, k: int) -> np.ndarray:
-    """Index the `k` words nearest to each word, nearest first. `nodes` must be sorted.
+def nearest_words(words: Sequence[str], nodes: np.ndarray, lattice: Lattice, k: int) -> np.ndarray:
+    """Index the `k` words nearest to each word, nearest first, whatever the order of the words."""
+    order = np.lexsort([spelling_keys(words), nodes])
+    found = np.empty((len(order), k), np.int64)
+    found[order] = order[_draw_neighbors(nodes[order], lattice, k)]
+    return found
+
+
+def _draw_neighbors(nodes: np.ndarray, lattice: Lattice, k: int) -> np.ndarray:
+    """Do the work of `nearest_words`, on `nodes` that are sorted.
 
     Each occupied node lines up the words around it by distance. A word's next voter is drawn from
     the nearest ring of that line that is not used up, so the work does not grow with crowding.

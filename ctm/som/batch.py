@@ -1,52 +1,80 @@
-"""The batch rule: find every input's winner, then average the inputs around each node."""
+"""The batch rule: find every input's winner, then average the inputs around each node.
+
+There are three ways to find the winners, and all give the same ones: `nearest` scores every node,
+`SubspaceSearch` is quicker at wide radii, and `BoundedSearch` when the models hardly move.
+"""
+
+from functools import cached_property
 
 import numpy as np
-from scipy import sparse
 
-from ctm.arrays import blocks
 from ctm.progress import Report
+from ctm.som.averaging import Gaussian, Tally, bubble_models
+from ctm.som.bounds import BoundedSearch
 from ctm.som.lattice import Lattice
 from ctm.som.search import nearest
+from ctm.som.subspace import SubspaceSearch
 
 MAX_EXTRA_EPOCHS = 500
 
 
-def train_batch(
-    inputs: np.ndarray,
-    models: np.ndarray,
-    winners: np.ndarray,
-    lattice: Lattice,
-    radii: list[float],
-    neighborhood: str,
-    extra_radius: float | None,
-    report: Report,
-) -> tuple[np.ndarray, np.ndarray, list[int]]:
-    """Run an epoch per radius; return the models, the winners, and the changes in each epoch."""
-    changes: list[int] = []
-    extra = [] if extra_radius is None else [extra_radius] * MAX_EXTRA_EPOCHS
-    padded = np.c_[inputs, np.ones(len(inputs))]
-    for epoch, radius in enumerate(radii + extra):
-        if epoch >= len(radii) and changes and not changes[-1]:
-            break
-        n = len(inputs)
-        hits = sparse.csc_array((np.ones(n), winners, np.arange(n + 1)), (lattice.size, n))
-        sums = hits @ padded
-        if neighborhood == "gaussian":
-            down, across = (
-                np.exp(-((a[:, None] - a) ** 2) / (2 * radius**2)) for a in (lattice.ys, lattice.xs)
-            )
-            sums = across[lattice.x_index].mT @ sums.reshape(*lattice.shape, -1)
-            sums = np.tensordot(down, sums, 1)[np.arange(lattice.rows)[:, None], lattice.x_index]
-            sums = sums.reshape(lattice.size, -1)
+class Batch:
+    """A map in training: its `models`, the inputs' `winners`, and the `changes` in each epoch."""
+
+    def __init__(
+        self, inputs: np.ndarray, models: np.ndarray, winners: np.ndarray, lattice: Lattice
+    ) -> None:
+        self.inputs, self.winners, self.lattice = inputs, winners, lattice
+        self.changes: list[int] = []
+        self._tally = Tally(inputs, lattice)
+        self._made: np.ndarray | Gaussian = (
+            models  # The models, or the kernel that would give them.
+        )
+
+    def train(
+        self, radii: list[float], neighborhood: str, hold: float | None, report: Report
+    ) -> None:
+        """Run an epoch at each radius, then go on at `hold`, if given, until no winner changes."""
+        schedule = radii + ([] if hold is None else [hold] * MAX_EXTRA_EPOCHS)
+        many = len(self.inputs) >= 1_000
+        for epoch, radius in enumerate(schedule, start=1):
+            coming = schedule[epoch : epoch + 3]
+            steady = many and len(coming) == 3 and abs(coming[-1] - radius) < 0.25
+            winners = self._epoch(radius, neighborhood, steady, last=not coming)
+            self.changes.append(int(np.count_nonzero(winners != self.winners)))
+            self.winners = winners
+            if epoch >= len(radii) and radius == hold and not self.changes[-1]:
+                break
+            report(epoch, min(len(schedule), max(len(radii), epoch + 1)))
+
+    @property
+    def models(self) -> np.ndarray:
+        """The models as they stand, a row per node."""
+        if isinstance(self._made, Gaussian):
+            self._made = self._made.models(self._tally)
+        return self._made
+
+    def _epoch(self, radius: float, neighborhood: str, steady: bool, last: bool) -> np.ndarray:
+        if neighborhood == "bubble":
+            self._tally.move(self.winners)
+            self._made = bubble_models(self.lattice, radius, self._tally, self.models)
         else:
-            won, nodes = np.unique(winners), np.arange(lattice.size)[:, None]
-            discs = (
-                np.sqrt(lattice.squared_distances(nodes[p], won)) <= radius
-                for p in blocks(lattice.size, 256)
-            )
-            sums = np.vstack([disc @ sums[won] for disc in discs])
-        models = np.divide(sums[:, :-1], sums[:, -1:], out=models, where=sums[:, -1:] > 1e-290)
-        previous, winners = winners, nearest(inputs, models)
-        changes.append(int(np.count_nonzero(winners != previous)))
-        report(epoch + 1, max(len(radii), epoch + 2))
-    return models, winners, changes
+            kernel = Gaussian(self.lattice, radius, self.winners)
+            # Where the words leave wide gaps, some models may have to keep their vectors.
+            gaps = kernel.weights.min() < 1e-4 * len(self.inputs) / self.lattice.size
+            if not gaps and not last and (winners := self._subspace(kernel)) is not None:
+                self._made = kernel
+                return winners
+            previous = self.models if gaps else None
+            self._made = kernel.models(self._tally, previous)
+        if steady or "_bounded" in vars(self):
+            return self._bounded(self.models)
+        return nearest(self.inputs, self.models)
+
+    @cached_property
+    def _subspace(self) -> SubspaceSearch:
+        return SubspaceSearch(self._tally, self.lattice)
+
+    @cached_property
+    def _bounded(self) -> BoundedSearch:
+        return BoundedSearch(self.inputs, self.winners, self.lattice)

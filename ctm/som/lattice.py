@@ -47,21 +47,36 @@ class Lattice:
         """Whether a node has six neighbors and not four."""
         return self.kind == "hexagonal"
 
+    @property
+    def row_kinds(self) -> int:
+        """How many rows pass before the horizontal positions repeat."""
+        return 2 if self.hexagonal else 1
+
+    @property
+    def row_spacing(self) -> float:
+        """The distance from one row to the next."""
+        return 0.75**0.5 if self.hexagonal else 1.0
+
     @cached_property
     def ys(self) -> np.ndarray:
         """The height of each row."""
-        return frozen(np.arange(self.rows) * (np.sqrt(0.75) if self.hexagonal else 1.0))
+        return frozen(np.arange(self.rows) * self.row_spacing)
 
     @cached_property
     def xs(self) -> np.ndarray:
         """The distinct horizontal positions: twice as many as columns, if hexagonal."""
-        return frozen(np.arange(0, self.cols, 0.5 if self.hexagonal else 1.0))
+        return frozen(np.arange(0, self.cols, 1 / self.row_kinds))
 
     @cached_property
     def x_index(self) -> np.ndarray:
         """Which of `xs` each node has, shaped (rows, cols)."""
         row, col = np.indices(self.shape)
-        return frozen(2 * col + row % 2 if self.hexagonal else col)
+        return frozen(col * self.row_kinds + row % self.row_kinds)
+
+    @cached_property
+    def cells(self) -> np.ndarray:
+        """Where each node is in the full table of `ys` by `xs`, counted row by row."""
+        return frozen((np.arange(self.rows)[:, None] * len(self.xs) + self.x_index).ravel())
 
     @cached_property
     def xy(self) -> np.ndarray:

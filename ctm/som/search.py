@@ -1,9 +1,115 @@
-"""Find each input's nearest model: fast in single precision, with close calls decided in double."""
+"""Find each input's nearest model: fast in single precision, with close calls decided in double.
+
+The nearest model has the highest score x·m - |m|²/2, so one matrix product ranks them all. Whatever
+scores within rounding error of the best is a rival, and rivals are measured exactly.
+"""
 
 import numpy as np
 
 from ctm.arrays import blocks
-from ctm.cores import spread
+from ctm.cores import CORES, spread
+
+ROUNDING = 2e-6  # A generous estimate of a score's error, relative to the vectors' lengths.
+
+
+class Frame:
+    """A center and a scale that bring vectors where single precision serves them best."""
+
+    def __init__(self, vectors: np.ndarray, dtype: np.dtype) -> None:
+        sample = vectors[:: max(1, len(vectors) // 64)]
+        # The center has the inputs' own type, so that subtracting it is fast.
+        self.center = sample.mean(axis=0, dtype=np.float64).astype(dtype)
+        reach = float(np.abs(sample - self.center).max())
+        if not 1e-6 < reach < 1e6:
+            reach = float(max(vectors.max(), -vectors.min()))
+        self.scale = 1.0 if 1e-6 < reach < 1e6 else reach or 1.0
+
+    def __call__(self, vectors: np.ndarray, out: np.ndarray | None = None) -> np.ndarray:
+        """Express `vectors` in this frame, in single precision."""
+        out = np.empty(vectors.shape, np.float32) if out is None else out
+        if self.scale == 1:
+            return np.subtract(vectors, self.center, out=out)
+        return np.divide(vectors - self.center.astype(np.float64), self.scale, out=out)
+
+
+def lengths(vectors: np.ndarray) -> np.ndarray:
+    """Measure each row."""
+    return np.sqrt(np.vecdot(vectors, vectors))
+
+
+def job_blocks(inputs: int, size: int) -> list[slice]:
+    """Cut the inputs into blocks of at most `size`, and enough of them for every core."""
+    return blocks(inputs, min(size, max(64, -(-inputs // CORES))))
+
+
+def leaders(scores: np.ndarray, slack: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Find each row's highest score, and the close calls, where another is within `slack` of it.
+
+    Returns the best column of each row, then the rows and the columns of all the rivals.
+    """
+    rows, best = np.arange(len(scores)), scores.argmax(axis=1)
+    top = scores[rows, best]
+    scores[rows, best] = -np.inf
+    close = (scores[rows, scores.argmax(axis=1)] > top - slack).nonzero()[0]
+    scores[rows, best] = top
+    if not len(close):
+        return best, close, close
+    rivals = scores[close] > (top - slack)[close, None]
+    which, nodes = np.divmod(rivals.ravel().nonzero()[0], scores.shape[1])
+    return best, close[which], nodes
+
+
+def decide(winners: np.ndarray, which: np.ndarray, nodes: np.ndarray, gaps: np.ndarray) -> None:
+    """Give each contested input its rival with the least gap; of equals, the lowest node."""
+    order = np.lexsort([nodes, gaps, which])
+    contested, first = np.unique(which[order], return_index=True)
+    winners[contested] = nodes[order[first]]
+
+
+def squared_gaps(
+    inputs: np.ndarray, which: np.ndarray, models: np.ndarray, nodes: np.ndarray
+) -> np.ndarray:
+    """Square the distance from inputs[which] to models[nodes], pair by pair."""
+    gaps = np.empty(len(which))
+    for part in blocks(len(which), 50_000 // inputs.shape[1]):
+        differences = models[nodes[part]] - inputs[which[part]]
+        gaps[part] = np.vecdot(differences, differences)
+    return gaps
+
+
+class Scorer:
+    """Models made ready for scoring, with -|m|²/2 as one more column."""
+
+    def __init__(self, models: np.ndarray, dtype: np.dtype) -> None:
+        self.models, self.frame, (size, dims) = models, Frame(models, dtype), models.shape
+        self.table = np.empty((size, dims + 1), np.float32)
+        self.block_size = max(16, min(max(256, dims), 4_000_000 // size))
+
+        def fill(part: slice) -> float:
+            length = lengths(self.frame(models[part], self.table[part, :dims]))
+            self.table[part, dims] = length**2 / -2
+            return length.max()
+
+        self.longest = max(spread(fill, blocks(size, 300_000 // dims)))
+
+    def scores(
+        self, inputs: np.ndarray, nodes: np.ndarray | slice = slice(None)
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Score a block of inputs (rows) on `nodes`; give also each one's slack and length."""
+        block = np.ones((len(inputs), self.table.shape[1]), np.float32)
+        length = lengths(self.frame(inputs, block[:, :-1]))
+        slack = ROUNDING * self.longest * (length + self.longest)
+        return block @ self.table[nodes].T, slack, length
+
+    def winners(
+        self, inputs: np.ndarray, nodes: np.ndarray, scores: np.ndarray, slack: np.ndarray
+    ) -> np.ndarray:
+        """Pick the inputs' winners from their scores on `nodes`."""
+        best, which, rivals = leaders(scores, slack)
+        winners, rivals = nodes[best], nodes[rivals]
+        if len(which):
+            decide(winners, which, rivals, squared_gaps(inputs, which, self.models, rivals))
+        return winners
 
 
 def nearest(inputs: np.ndarray, models: np.ndarray, barred: np.ndarray | None = None) -> np.ndarray:
@@ -11,35 +117,21 @@ def nearest(inputs: np.ndarray, models: np.ndarray, barred: np.ndarray | None = 
 
     `barred` names, for each input, one model that it may not choose.
     """
-    center = models.mean(axis=0)
-    scale = max(np.abs(models - center).max(), 1e-300)
-    shifted = (models - center) / scale
-    squares = np.einsum("ij,ij->i", shifted, shifted)
-    table = np.c_[shifted, -squares / 2].astype(np.float32)
-    longest = np.sqrt(squares.max())
+    scorer, nodes = Scorer(models, inputs.dtype), np.arange(len(models))
 
     def search(part: slice) -> np.ndarray:
-        block = np.ones((part.stop - part.start, table.shape[1]), np.float32)
-        block[:, :-1] = (inputs[part] - center) / scale
-        scores = block @ table.T
+        scores, slack, _ = scorer.scores(inputs[part])
         if barred is not None:
-            scores[np.arange(len(block)), barred[part]] = -np.inf
-        best = scores.argmax(axis=1)
-        slack = 2e-6 * longest * (np.linalg.norm(block[:, :-1], axis=1) + longest)
-        close = scores > (scores[np.arange(len(block)), best] - slack)[:, None]
-        for i in np.flatnonzero(np.count_nonzero(close, axis=1) > 1):
-            nodes = np.flatnonzero(close[i])
-            best[i] = nodes[((models[nodes] - inputs[part][i]) ** 2).sum(axis=1).argmin()]
-        return best
+            scores[np.arange(len(scores)), barred[part]] = -np.inf
+        return scorer.winners(inputs[part], nodes, scores, slack)
 
-    return np.concatenate(spread(search, blocks(len(inputs), 256)))
+    return np.concatenate(spread(search, job_blocks(len(inputs), scorer.block_size)))
 
 
 def distances(inputs: np.ndarray, models: np.ndarray, nodes: np.ndarray) -> np.ndarray:
     """Measure the distance from each input to the model that `nodes` names for it."""
 
     def measure(part: slice) -> np.ndarray:
-        gaps = models[nodes[part]] - inputs[part]
-        return np.sqrt(np.einsum("ij,ij->i", gaps, gaps))
+        return squared_gaps(inputs, np.arange(part.start, part.stop), models, nodes[part])
 
-    return np.concatenate(spread(measure, blocks(len(inputs), 100_000 // inputs.shape[1])))
+    return np.sqrt(np.concatenate(spread(measure, blocks(len(inputs), 4_096))))

@@ -6,7 +6,7 @@ from ctm.arrays import blocks
 from ctm.checks import one_of, whole_number
 from ctm.cores import serial_blas
 from ctm.progress import Report, reporting
-from ctm.som.batch import train_batch
+from ctm.som.batch import Batch
 from ctm.som.lattice import Lattice
 from ctm.som.online import train_online
 from ctm.som.search import nearest
@@ -89,16 +89,9 @@ def train_map(
             models = train_online(inputs, models, grid, radii, seed, report)
             winners = nearest(inputs, models)
         else:
-            models, winners, changes = train_batch(
-                inputs,
-                models,
-                winners,
-                grid,
-                radii,
-                neighborhood,
-                last if converge else None,
-                report,
-            )
+            batch = Batch(inputs, models, winners, grid)
+            batch.train(radii, neighborhood, last if converge else None, report)
+            models, winners, changes = batch.models, batch.winners, batch.changes
     parameters = {
         "shape": grid.shape,
         "epochs": epochs,

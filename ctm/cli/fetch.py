@@ -1,0 +1,43 @@
+"""Download every data set ahead of time, so that the notebooks need no network.
+
+With a FOLDER, the files are also copied there, to pass around. Use it on another machine with:
+ctm lab --data FOLDER
+"""
+
+import argparse
+import shutil
+from pathlib import Path
+
+from ctm.datasets.sources import SOURCES, obtain
+from ctm.files import replacing
+
+# What takes the place of a file whose one source is out of reach.
+FALLBACKS = {"2591.txt": "grimm-tales.tab", "cft.zip": "199801.txt"}
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    """Describe the command's options."""
+    parser.add_argument(
+        "folder", nargs="?", type=Path, metavar="FOLDER", help="where to put copies"
+    )
+
+
+def run(options: argparse.Namespace) -> None:
+    """Get each file, or its fallback, and print its terms."""
+    for name in SOURCES:
+        if name == "grimm-tales.tab":
+            continue
+        try:
+            path = obtain(name)
+        except OSError:
+            if name not in FALLBACKS:
+                raise
+            print(f"{SOURCES[name]['title']} is out of reach. In its place:")
+            path = obtain(FALLBACKS[name])
+        print(f"{SOURCES[path.name]['title']}: ready. {SOURCES[path.name]['terms']}.")
+        if options.folder and not (options.folder / path.name).exists():
+            with replacing(options.folder / path.name) as copy:
+                shutil.copyfile(path, copy)
+    print("The notebooks now run with no network.")
+    if options.folder:
+        print(f"On another machine: ctm lab --data {options.folder.resolve().name}")

@@ -1,0 +1,87 @@
+"""Run the notebooks and save their outputs, with a picture of each figure for GitHub to show.
+
+Also gathers the tables in docs/results.md from those outputs, and redraws the README's map.
+Name some notebooks by number to run only those: make notebooks ARGS="01 04"
+"""
+
+import base64
+import re
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import nbformat
+import plotly.graph_objects as go
+import plotly.io as pio
+from nbclient import NotebookClient
+from results_page import write_results_page
+
+from ctm import paths
+
+PLOTLY = "application/vnd.plotly.v1+json"
+WIDGET = "application/vnd.jupyter.widget-view+json"
+LIVE_NOTE = "*This part is interactive. Run the notebook to use it.*"
+
+
+def refresh(path: Path) -> None:
+    """Run one notebook in an empty folder, and save it with tidy outputs."""
+    notebook = nbformat.read(path, as_version=4)
+    with TemporaryDirectory() as folder:
+        NotebookClient(
+            notebook,
+            timeout=900,
+            record_timing=False,
+            store_widget_state=False,
+            coalesce_streams=True,
+            resources={"metadata": {"path": folder}},
+        ).execute()
+    notebook.metadata.pop("widgets", None)
+    outputs = []
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.outputs = [output for output in cell.outputs if not _is_progress_bar(output)]
+            outputs += [output.data for output in cell.outputs if "data" in output]
+    for data in outputs:
+        if WIDGET in data:  # A widget lives only as long as its kernel.
+            data.clear()
+            data.update({"text/markdown": LIVE_NOTE, "text/plain": LIVE_NOTE.strip("*")})
+    _add_pictures([data for data in outputs if PLOTLY in data])
+    nbformat.write(notebook, path)
+
+
+def _is_progress_bar(output: nbformat.NotebookNode) -> bool:
+    data = output.get("data", {})
+    return WIDGET in data and bool(re.search(r"\d%\|", data.get("text/plain", "")))
+
+
+def _add_pictures(outputs: list[dict]) -> None:
+    from PIL import Image
+
+    pio.defaults.mathjax = False
+    figures = [go.Figure(data=d[PLOTLY]["data"], layout=d[PLOTLY]["layout"]) for d in outputs]
+    with TemporaryDirectory() as folder:
+        files = [Path(folder, f"{i}.png") for i in range(len(figures))]
+        pio.write_images(figures, files, scale=1.5)
+        for data, file in zip(outputs, files, strict=True):
+            # A palette of 256 colors looks the same, at a third of the size.
+            picture = Image.open(file).convert("RGB").quantize(256, dither=Image.Dither.NONE)
+            picture.save(file, optimize=True)
+            data.pop("text/html", None)
+            data["image/png"] = base64.b64encode(file.read_bytes()).decode()
+
+
+def copy_first_map() -> None:
+    """Give the README the walkthrough's Figure 1."""
+    cells = nbformat.read(paths.NOTEBOOKS / "01_grimm_walkthrough.ipynb", as_version=4).cells
+    outputs = next(cell.outputs for cell in cells if "readme" in cell.metadata.get("tags", []))
+    picture = base64.b64decode(outputs[-1].data["image/png"])
+    (paths.ROOT / "docs" / "images" / "grimm-map.png").write_bytes(picture)
+
+
+if __name__ == "__main__":
+    for notebook_path in sorted(paths.NOTEBOOKS.glob("*.ipynb")):
+        if notebook_path.name.startswith(tuple(sys.argv[1:]) or ""):
+            print(notebook_path.name, flush=True)
+            refresh(notebook_path)
+    copy_first_map()
+    write_results_page()

@@ -91,8 +91,8 @@ def tint(color: str, strength: float) -> str:
 
 
 def _usual(name: Hashable) -> str:
-    """Read "Nouns" as "noun"."""
-    plain = str(name).lower()
+    """Read "Nouns", "noun [n]" and "noun · fine" as "noun"."""
+    plain = str(name).lower().split(" [")[0].split(" · ")[0]
     return plain if plain in _RANK else plain.removesuffix("s")
 
 
@@ -102,5 +102,5 @@ def _order(name: Hashable) -> tuple[bool, int, str]:
 
 def _invented(number: int) -> str:
     """Step round the color wheel by the golden angle."""
-    rgb = colorsys.hsv_to_rgb(number * 0.382 % 1, 0.9, 0.5 - 0.08 * (number % 3))
+    rgb = colorsys.hsv_to_rgb(number * 0.382 % 1, 0.9, 0.45 - 0.08 * (number % 3))
     return "#" + bytes(round(255 * channel) for channel in rgb).hex()

@@ -11,7 +11,7 @@ from ctm.evaluation import Classes, decision_zones
 from ctm.plot.colors import FAINT, INK, MUTED, UNCLASSED, class_colors, tint
 from ctm.plot.page import WIDTH, Page, Trace, expect, note, provenance, swatches
 from ctm.plot.placement import place_labels
-from ctm.plot.text import counted, literal, shortened, text_width
+from ctm.plot.text import brief, counted, literal, shortened, text_width
 from ctm.plot.view import View, axis_suffix, map_axes, painted, whole
 from ctm.plot.words import by_node, classed, listing, scatter
 from ctm.som import WordMap
@@ -20,6 +20,7 @@ MOST_SETS = 24
 FEW = 5  # Sets of up to this many words are ringed and labeled.
 STEPS = 6  # Shades on a scale.
 HEADING, KEY, GUTTER = 22, 26, 14  # Pixels above, below and between panels.
+_STILL_LEGEND = {"legend": {"itemclick": False, "itemdoubleclick": False}}  # No traces to switch.
 _CLEAR = "rgba(0,0,0,0)"
 
 WordSets = Iterable[str] | Mapping[Any, Iterable[str]]
@@ -43,6 +44,30 @@ class _Set:
             size = counted(self.hits[node], self.unit)
             texts[node] = f"{heading}{size}: {listing(words, most)}"
         return texts
+
+
+class _Scale:
+    """Shades for the hits of some sets. `steps` holds the least count of each."""
+
+    def __init__(self, sets: list[_Set]) -> None:
+        counts = [one.hits[one.hits > 0] for one in sets]
+        most = max((np.quantile(c, 0.97, method="lower") for c in counts if len(c)), default=1)
+        most = max(most, min(STEPS, max(one.hits.max() for one in sets)))
+        exact = np.linspace(1, np.sqrt(most), STEPS) ** 2
+        unit = np.maximum(1, 10 ** np.floor(np.log10(exact)) / 2)
+        rounded = np.unique(np.rint(exact / unit) * unit).astype(int)
+        self.steps = rounded if most > STEPS else np.arange(1, most + 1)
+        # Scattered single hits need a strong shade, and a carpet of them a faint one.
+        covered = max(map(len, counts)) / len(sets[0].hits)
+        self._palest = float(np.interp(covered, [0.05, 0.6], [0.55, 0.2]))
+
+    def shades(self, color: str) -> list[str]:
+        strengths = np.linspace(self._palest**0.5, 1.14, len(self.steps)) ** 2
+        return [tint(color, s) for s in strengths] if len(self.steps) > 1 else [color]
+
+    def key(self, color: str) -> str:
+        pairs = zip(self.shades(color), map(brief, self.steps), strict=True)
+        return "  ".join(f'<span style="color:{c};font-size:140%">■</span>{n}' for c, n in pairs)
 
 
 def hits(
@@ -112,15 +137,16 @@ def hits(
         axes |= map_axes(view.bounds, number, fixedrange=True)
         axes[f"xaxis{suffix}"]["domain"] = [left, right]
         axes[f"yaxis{suffix}"]["domain"] = [max(0, bottom), top]
-        steps = _steps(sets if shared_scale else panel)
+        scale = _Scale(sets if shared_scale else panel)
         few = [word for one in panel if len(one.words) <= FEW for word in one.words]
         ringed = som.vectors.rows(few) if marked is None else marked
-        drawn = [*_shaded(som, panel, steps, colors), *_ringed(som, ringed, view)]
+        drawn = [*_shaded(som, panel, scale, colors), *_ringed(som, ringed, view)]
         traces += [trace | {"xaxis": f"x{suffix}", "yaxis": f"y{suffix}"} for trace in drawn]
-        key = _key(steps, MUTED if len(panel) > 1 else colors[panel[0].name])
+        key = scale.key(MUTED if len(panel) > 1 else colors[panel[0].name])
         notes += [note(_heading(panel, view.width), left, top, 13, yanchor="bottom", yshift=2)]
         notes += [note(key, left, bottom, 11 if view.width > 240 else 9, yshift=-2)]
-    return page.figure([*traces, *swatches(legend)], plot_height, annotations=notes, **axes)
+    figure = page.figure([*traces, *swatches(legend)], plot_height, annotations=notes, **axes)
+    return figure.update_layout(_STILL_LEGEND)
 
 
 def zones(
@@ -159,8 +185,7 @@ def zones(
     page = Page(title, caption + " Pale nodes have none.", list(colors), width)
     view = View.on(page, whole(som.lattice), height)
     traces = [painted(som.lattice, codes, [FAINT, *colors.values()], hover), *swatches(colors)]
-    still = {"legend_itemclick": False, "legend_itemdoubleclick": False}
-    return page.figure(traces, view.height, **map_axes(view.bounds)).update_layout(**still)
+    return page.figure(traces, view.height, **map_axes(view.bounds)).update_layout(_STILL_LEGEND)
 
 
 def _arrange(som: WordMap, panels: int, width: float, height: float | None) -> tuple[int, View]:
@@ -177,31 +202,17 @@ def _arrange(som: WordMap, panels: int, width: float, height: float | None) -> t
     return across, View(bounds, panel_width(across), panel_width(across) * aspect)
 
 
-def _steps(sets: list[_Set]) -> np.ndarray:
-    """Give the least count of each shade: round numbers, evenly spaced in their square roots."""
-    counts = [one.hits[one.hits > 0] for one in sets if one.words]
-    most = max((np.quantile(c, 0.97, method="lower") for c in counts if len(c)), default=1)
-    most = max(most, min(STEPS, max(one.hits.max() for one in sets)))
-    if most <= STEPS:
-        return np.arange(1, most + 1)
-    exact = np.linspace(1, np.sqrt(most), STEPS) ** 2
-    magnitude = np.maximum(1, 10 ** np.floor(np.log10(exact)) / 2)
-    return np.unique(np.rint(exact / magnitude) * magnitude).astype(int)
-
-
-def _shades(color: str, number: int) -> list[str]:
-    return [tint(color, s) for s in (np.linspace(0.45, 1.14, number) ** 2 if number > 1 else [1])]
-
-
 def _shaded(
-    som: WordMap, sets: list[_Set], steps: np.ndarray, colors: Mapping[Hashable, str]
+    som: WordMap, sets: list[_Set], scale: _Scale, colors: Mapping[Hashable, str]
 ) -> list[Trace]:
     """Draw one set's hits, or stripe each cell with the shades of the sets that hit it."""
-    levels = np.stack([np.searchsorted(steps, one.hits, side="right") for one in sets], axis=1)
-    palette = [FAINT, *(shade for one in sets for shade in _shades(colors[one.name], len(steps)))]
+    levels = np.stack(
+        [np.searchsorted(scale.steps, one.hits, side="right") for one in sets], axis=1
+    )
+    palette = [FAINT, *(shade for one in sets for shade in scale.shades(colors[one.name]))]
     if len(sets) == 1:
         return [painted(som.lattice, levels, palette, sets[0].hover(5))]
-    codes = np.where(levels > 0, levels + len(steps) * np.arange(len(sets)), 0)
+    codes = np.where(levels > 0, levels + len(scale.steps) * np.arange(len(sets)), 0)
     present = (levels > 0).sum(axis=1, keepdims=True)
     stripes = 2 if len(sets) == 2 else max(6, present.max())
     hitting_first = np.take_along_axis(codes, np.argsort(levels == 0, axis=1, kind="stable"), 1)
@@ -240,9 +251,3 @@ def _heading(sets: list[_Set], width: float) -> str:
     while len(name) > 2 and text_width(name, 14) > width:
         name = shortened(name, len(name) - 1)
     return f'<b><span style="color:{INK}">{literal(name)}</span></b>  {size}' if name else size
-
-
-def _key(steps: np.ndarray, color: str) -> str:
-    labels = [f"{step / 1000:g}k" if step >= 1000 else str(step) for step in steps]
-    pairs = zip(_shades(color, len(steps)), labels, strict=True)
-    return "  ".join(f'<span style="color:{c};font-size:140%">■</span>{n}' for c, n in pairs)

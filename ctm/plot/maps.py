@@ -49,7 +49,8 @@ def word_map(
 ) -> go.Figure:
     """Draw a map with each word at or near its node, and no two overlapping.
 
-    Where not all fit, the commonest are shown, and hovering lists the others.
+    Where not all fit, the commonest are shown, and hovering lists the others. Saved as a web
+    page, the figure also reveals them on zoom.
 
     Parameters
     ----------
@@ -100,23 +101,19 @@ def word_map(
     view = View.on(longest, within(bounds or limits, limits), height)
     inside = table[view.contains(points)]
     inside = inside.sort_values(["marked", "sought", "frequency"], ascending=False, kind="stable")
-    placed = place_labels(
-        label_texts(inside),
-        view.to_pixels(points[inside.index]),
-        (view.width, view.height),
-        bold=inside["marked"].to_numpy(),
-        cell=view.scale.min(),
-    )
-    shown = inside.iloc[placed.shown]
-    hover, unlabeled = _hovers(som, shown, inside.drop(shown.index))
-    traces = [
-        _background(som, background, table, colors),
-        *guides(points[shown.index], placed, view, shown["marked"].to_numpy()),
-        unlabeled,
-        *label_traces(shown, colors, placed, view, hover),
-        *swatches(colors),
-    ]
-    return page_for(len(shown), len(inside)).figure(traces, view.height, **map_axes(view.bounds))
+    shading = _background(som, background, table, colors)
+
+    def magnified(times: int) -> go.Figure:
+        """Draw the figure with its labels laid out for a zoom of so many times."""
+        large = View(view.bounds, view.width * times, view.height * times)
+        traces, shown = _labels(som, inside, colors, large)
+        traces = [shading, *traces, *swatches(colors)]
+        figure = page_for(shown, len(inside)).figure(traces, view.height, **map_axes(view.bounds))
+        if shown < len(inside):
+            figure._magnified = magnified  # For `save`, whose page reveals more labels on zoom.
+        return figure
+
+    return magnified(1)
 
 
 def umatrix(
@@ -174,6 +171,20 @@ def _background(
         return painted(som.lattice, np.zeros(som.shape), ["#ffffff"])
     shades = {"colorscale": [[0, "#ffffff"], [0.25, "#f6f7f9"], [1, "#b4bdca"]]}
     return cells(som.lattice, som.umatrix().astype(np.float32)) | shades
+
+
+def _labels(
+    som: WordMap, table: pd.DataFrame, colors: Mapping[Hashable, str], view: View
+) -> tuple[list[Trace], int]:
+    """Draw the words of `table` that fit, and count them."""
+    points, marked = som.lattice.xy[table["node"].to_numpy()], table["marked"].to_numpy()
+    pixels, area = view.to_pixels(points), (view.width, view.height)
+    leeway = min(0.7 * view.scale.min(), 300)
+    placed = place_labels(label_texts(table), pixels, area, bold=marked, leeway=leeway)
+    shown = table.iloc[placed.shown]
+    hover, unlabeled = _hovers(som, shown, table.drop(shown.index))
+    behind = guides(points[placed.shown], placed, view, marked[placed.shown])
+    return [*behind, unlabeled, *label_traces(shown, colors, placed, view, hover)], len(shown)
 
 
 def _hovers(som: WordMap, shown: pd.DataFrame, hidden: pd.DataFrame) -> tuple[list[str], Trace]:

@@ -66,7 +66,7 @@ def replay(
     def state(som: WordMap) -> list[Trace]:
         pixels, area = view.to_pixels(som.lattice.xy[som.winners]), (view.width, view.height)
         size = 14 if len(table) <= 60 else 11
-        placed = place_labels(label_texts(table), pixels, area, cell=view.scale.min(), size=size)
+        placed = place_labels(label_texts(table), pixels, area, leeway=view.scale.min(), size=size)
         labels = label_traces(table.iloc[placed.shown], colors, placed, view)
         shading = regions(som, table.set_index("word")["kind"], colors)
         return [shading, *(trace | {"hovertext": None, "hoverinfo": "skip"} for trace in labels)]
@@ -132,7 +132,9 @@ def shifts(
     )
     names = [f"from: {before.corpus}", f"to: {after.corpus}"]
     first, second = series_colors(names).values()
-    caption = f"Map: {provenance(som)} Gray words are its commonest. A ring has not moved."
+    caption = f"Map: {provenance(som)} Gray words are its commonest."
+    moved = (starts != ends).any(axis=1)
+    caption += "" if moved.all() else " A ring marks a word that stays on its node."
     page = Page(title, caption, names)
     view = View.on(page, whole(som.lattice), None)
 
@@ -149,7 +151,6 @@ def shifts(
     behind["textfont"]["size"] = 11
     front["textfont"] |= {"weight": 700, "shadow": "auto"}
 
-    moved = (starts != ends).any(axis=1)
     head = {"symbol": "arrow", "angleref": "previous", "color": second}
     heads = {"marker": head | {"size": [0, 13, 0] * int(moved.sum())}, "cliponaxis": False}
     ring = {"symbol": "circle-open", "size": 14, "color": second, "line": {"width": 2}}

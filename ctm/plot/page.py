@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 
 from ctm.display import settings
 from ctm.plot.colors import INK, MUTED, RULE
-from ctm.plot.text import FONT, literal, shortened, text_width, wrapped
+from ctm.plot.text import FONT, counted, literal, shortened, text_width, wrapped
 from ctm.som import WordMap
 from ctm.vectors import WordVectors
 
@@ -20,6 +20,9 @@ LEADING = 1.3  # Plotly's distance between lines, in font sizes.
 
 Trace = dict[str, Any]
 
+# Defaults that a caption need not spell out.
+_USUAL: dict[str, Any] = {"punctuation": False, "normalize": True, "converge": False}
+_USUAL |= {"neighborhood": "gaussian", "init": "linear", "method": "batch"}
 _AXIS = {"gridcolor": "#eceef1", "linecolor": RULE, "zeroline": False, "automargin": False}
 _TEMPLATE = go.layout.Template(layout={"xaxis": _AXIS, "yaxis": _AXIS})
 
@@ -155,20 +158,22 @@ def swatches(colors: Mapping[Hashable, str]) -> list[Trace]:
 def provenance(source: WordMap | WordVectors) -> str:
     """Name the corpus and the parameters behind a map or its vectors."""
     vectors = source.vectors if isinstance(source, WordMap) else source
-    parameters = dict(vectors.parameters)
-    method = parameters.pop("method", "given vectors")
-    made = f"{method}({settings(parameters)})" if parameters else method
-    text = f"{vectors.corpus}. {len(vectors):,} words; {made}"
+    method = vectors.parameters.get("method", "given vectors")
+    arguments = _worth_saying(vectors.parameters, "method")
+    text = f"{vectors.corpus}. {counted(len(vectors), 'word')}; {method}"
+    text += f"({arguments})" if arguments else ""
     if isinstance(source, WordMap):
-        rest = {key: value for key, value in source.parameters.items() if key not in _SAID}
-        rest = {key: value for key, value in rest.items() if value not in _USUAL.get(key, ())}
+        training = source.parameters
+        seedless = training.get("init") != "random" and training.get("method") == "batch"
+        rest = _worth_saying(training, "shape", "lattice", *["seed"] * seedless)
         text += "; {} × {} {} map".format(*source.shape, source.lattice.kind)
-        text += f", {settings(rest)}" if rest else ""
+        text += f", {rest}" if rest else ""
     return text + "."
 
 
-_SAID = "shape", "lattice"
-_USUAL: dict[str, list[Any]] = {"neighborhood": ["gaussian"], "converge": [False]}
+def _worth_saying(parameters: Mapping[str, Any], *said: str) -> str:
+    left = {key: value for key, value in parameters.items() if key not in said}
+    return settings({key: value for key, value in left.items() if value != _USUAL.get(key)})
 
 
 def expect(value: Any, kind: type, maker: str) -> None:

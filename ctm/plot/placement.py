@@ -15,12 +15,16 @@ MOST_TRIED = 6_000
 
 @dataclass(frozen=True)
 class Placement:
-    """Which labels are `shown`, their `centers` and `boxes` in pixels, and their font `size`."""
+    """Which labels are `shown`, their `centers` and `boxes` in pixels, and their font `size`.
+
+    A label further than `slack` pixels from its point needs a line to it.
+    """
 
     shown: np.ndarray
     centers: np.ndarray
     boxes: np.ndarray
     size: int
+    slack: float = 9
 
 
 def place_labels(
@@ -29,11 +33,11 @@ def place_labels(
     area: tuple[float, float],
     *,
     bold: np.ndarray | None = None,
-    cell: float = 0,
+    leeway: float = 0,
     size: int | None = None,
     dots: bool = False,
 ) -> Placement:
-    """Place labels in the order given, each at the nearest free spot, and drop those with none.
+    """Put each label at the nearest free spot. If not all fit, the first ones are kept.
 
     Parameters
     ----------
@@ -43,8 +47,8 @@ def place_labels(
         Where they belong, in pixels.
     area : (width, height)
     bold : array of bool, optional
-    cell : float
-        The size of a node in pixels. Even on a crowded map, a label may move within its cell.
+    leeway : float
+        How many pixels a label may move even on a crowded map, as within its own cell.
     size : int, optional
         The font size; by default as large as the room allows.
     dots : bool, default False
@@ -58,17 +62,33 @@ def place_labels(
     cover = max(1e-9, (widths + GAP).sum() * height / (area[0] * area[1]))  # At font size 1.
     smallest = 11 if "".join(texts).isascii() else 12
     roomy = int(np.clip(np.sqrt(0.24 / cover), smallest, 16))
-    crowded = cover * smallest**2 > CROWDED
-    reach = max(14, 0.6 * cell) if crowded else max(160 if dots else 110, cell)
-    for font in [size] if size else [roomy] if crowded else range(roomy, 9, -1):
+
+    def attempt(font: int, order: np.ndarray, reach: float, lined: bool = False) -> Placement:
         boxes = np.c_[(widths + GAP) * font, np.full(len(texts), height * font)]
-        centers = _pack(
-            points, boxes + np.array([2, 1]) * crowded, area, reach, dots and not crowded
-        )
+        centers = np.empty_like(boxes)
+        aims = _on_lines(points, height * font + 1, area[1]) if lined else points
+        centers[order] = _pack(aims[order], boxes[order] + lined, area, max(reach, leeway), dots)
         fits = ~np.isnan(centers[:, 0])
-        if fits.all():
-            break
-    return Placement(tried[fits], centers[fits], boxes[fits], font)
+        return Placement(tried[fits], centers[fits], boxes[fits], font, 28 if lined else 9)
+
+    given = np.arange(len(texts))
+    if cover * smallest**2 > CROWDED:
+        return attempt(size or smallest, given, reach=16, lined=True)
+    # A map's words pile up at its edges. Working inward shares the shifting among many labels.
+    outward = np.abs(points / area - 0.5)
+    inward = np.argsort(-outward.max(axis=1) - 0.3 * outward.min(axis=1), kind="stable")
+    order, reach = (given, 170) if dots else (inward, 80)
+    for font in [size] if size else range(roomy, smallest - 2, -1):
+        placed = attempt(font, order, reach)
+        if len(placed.shown) == len(texts):
+            return placed
+    return attempt(size or smallest, given, reach / 2)
+
+
+def _on_lines(points: np.ndarray, height: float, room: float) -> np.ndarray:
+    """Move points up or down to the nearest line of text, so that no room is lost between lines."""
+    pitch = np.ceil(height / GRAIN) * GRAIN
+    return np.c_[points[:, 0], (np.minimum(points[:, 1] // pitch, room // pitch - 1) + 0.5) * pitch]
 
 
 def _worth_trying(points: np.ndarray) -> np.ndarray:

@@ -11,7 +11,8 @@ import plotly.io as pio
 from ctm.files import PathLike, replacing
 from ctm.plot.page import expect
 
-CONFIG = {"displaylogo": False, "showSendToCloud": False, "responsive": False}
+DEEPEST = 8  # The zoom beyond which a saved page adds no more labels.
+CONFIG = {"displaylogo": False, "showSendToCloud": False, "showTips": False, "responsive": False}
 
 _PAGE = """<!DOCTYPE html>
 <html lang="en">
@@ -62,8 +63,23 @@ def save(figure: go.Figure, path: PathLike) -> Path:
 
 def _page(figure: go.Figure) -> str:
     body = pio.to_html(figure, CONFIG, auto_play=False, full_html=False, div_id="figure")
+    if hasattr(figure, "_magnified"):
+        script = Path(__file__).with_name("reveal.js").read_text(encoding="utf-8")
+        body += (
+            f'<script>{script}reveal(document.getElementById("figure"), {_layers(figure)})</script>'
+        )
     title = unescape((figure.layout.title.text or "Contextual map").replace("<br>", " "))
     return _PAGE.format(title=escape(title), width=figure.layout.width or 900, figure=body)
+
+
+def _layers(figure: go.Figure) -> str:
+    """Lay out a dense map's labels for deeper zooms, as JSON that is safe in a script."""
+    layers, times = [], 1
+    while hasattr(figure, "_magnified") and times < DEEPEST:
+        times *= 2
+        figure = figure._magnified(times)
+        layers.append({"times": times, "figure": figure.to_dict()})
+    return pio.json.to_json_plotly(layers)
 
 
 def _picture(figure: go.Figure, kind: str) -> bytes:

@@ -23,6 +23,7 @@ _ASCII = {
 }
 _WIDTHS = {character: width for width, group in _ASCII.items() for character in group}
 _BROAD = regex.compile(r"[\p{Tamil}\p{Malayalam}\p{Myanmar}\p{Sinhala}\p{Khmer}\p{So}]")
+_JOINING = regex.compile(r"[\p{Devanagari}\p{Bengali}\p{Gujarati}\p{Gurmukhi}]")
 _EUROPEAN = regex.compile(r"(?![жмфшщыюљњæœ])[\p{Ll}&&[\p{Latin}\p{Greek}\p{Cyrillic}]]", regex.V1)
 _TALL = regex.compile(r"[^\p{Latin}\p{Greek}\p{Cyrillic}\p{Han}\p{Common}]")
 _LITERAL = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "$": "&#36;", "\n": "↵"})
@@ -41,23 +42,27 @@ def shortened(text: Any, most: int = 32) -> str:
 
 @cache
 def _character_width(character: str) -> float:
+    if unicodedata.combining(character) == 9 and _JOINING.match(character):
+        return -0.2  # A virama joins two consonants into less than their room.
     if unicodedata.category(character) in ("Mn", "Me", "Cf"):
         return 0.0
     if _BROAD.match(character):
-        return 1.4
+        return 1.3
     if unicodedata.east_asian_width(character) in "WF":
         return 1.0
     base = unicodedata.normalize("NFD", character)[0]
     if base.isascii() and base.isprintable():
         return _WIDTHS.get(base, 0.56)
     if unicodedata.category(character) == "Mc":
-        return 0.45
+        return 0.3
+    if _JOINING.match(character):
+        return 0.75
     return 0.66 if _EUROPEAN.match(base) else 0.95
 
 
 def text_width(text: str, size: float = 1) -> float:
     """Estimate the width of `text` at a font size, erring on the wide side."""
-    return sum(map(_character_width, text)) * size * SLACK
+    return max(0, sum(map(_character_width, text))) * size * SLACK
 
 
 def line_height(texts: Iterable[str]) -> float:
@@ -70,13 +75,18 @@ def wrapped(text: str, width: float, size: float) -> list[str]:
     lines = []
     for paragraph in filter(None, text.split("\n")):
         line, used = "", 0.0
-        for piece in regex.findall(r"\S{1,24}\s*", paragraph):
+        for piece in regex.findall(r"\S{1,24}(?: × \d+)?\s*", paragraph):
             if line and used + text_width(piece.rstrip(), size) > width:
                 lines.append(line)
                 line, used = "", 0.0
             line, used = line + piece, used + text_width(piece, size)
         lines.append(line)
     return [literal(line.rstrip()) for line in lines]
+
+
+def brief(number: int) -> str:
+    """Write 2500 as "2.5k"."""
+    return f"{number / 1000:g}k" if number >= 1000 else str(number)
 
 
 def counted(number: float, noun: str) -> str:

@@ -128,7 +128,7 @@ def guides(points: np.ndarray, placed: Placement, view: View, marked: np.ndarray
     """Tie each label that had to move away to its point, and highlight the marked ones."""
     pixels, half = view.to_pixels(points), placed.boxes / 2
     edge = np.clip(pixels, placed.centers - half + 1, placed.centers + half - 1)
-    far = np.hypot(*(edge - pixels).T) > 9
+    far = np.hypot(*(edge - pixels).T) > placed.slack
     ties = view.from_pixels(np.stack([pixels[far], edge[far]], axis=1))
     corners = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]])
     boxes = view.from_pixels(placed.centers[marked, None] + half[marked, None] * corners)

@@ -1,5 +1,6 @@
 """What both explorers share: a column of controls beside a toolbar and a live figure."""
 
+import re
 import threading
 from collections.abc import Callable, Iterable, Sequence
 from html import escape
@@ -94,9 +95,8 @@ def paragraph(heading: str, text: str) -> str:
 
 
 def typed_words(text: str) -> list[str]:
-    """Split what someone typed at spaces and commas. A comma on its own is a word."""
-    pieces = (piece.replace("，", ",").replace("、", ",").split(",") for piece in text.split())
-    found = [
-        [*filter(None, parts)] or [whole] for parts, whole in zip(pieces, text.split(), strict=True)
-    ]
-    return list(dict.fromkeys(word for words in found for word in words))
+    """Split what someone typed at spaces and commas. A lone comma is a word, and so is 1,000."""
+    words = []
+    for piece in text.split():
+        words += [*filter(None, re.split(r"[，、]|(?<!\d),|,(?!\d)", piece))] or [piece]
+    return list(dict.fromkeys(words))

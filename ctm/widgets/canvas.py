@@ -5,6 +5,7 @@ reloading of a page. Here all canvases share one copy, and a figure is a plain v
 """
 
 from collections.abc import Callable
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -50,7 +51,7 @@ class Canvas(anywidget.AnyWidget):
 
     def __init__(self, **handlers: Callable[..., None]) -> None:
         super().__init__()
-        self._handlers = handlers
+        self._handlers, self._revisions = handlers, count()
         self.on_msg(lambda _, message, buffers: self.receive(**message))
 
     def receive(self, event: str, **details: Any) -> None:
@@ -60,7 +61,8 @@ class Canvas(anywidget.AnyWidget):
 
     def show(self, figure: go.Figure) -> None:
         """Replace the figure."""
-        self.figure = figure.to_json()
+        # A figure equal to the last must still be drawn: the reader may have dragged that one away.
+        self.figure = figure.update_layout(datarevision=next(self._revisions)).to_json()
 
     def copy(self, text: str) -> None:
         """Put `text` on the reader's clipboard."""

@@ -1,6 +1,6 @@
 """One widget for the whole method, from a corpus to its map."""
 
-from collections.abc import Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from time import monotonic
 from typing import Any
@@ -19,6 +19,7 @@ from ctm.plot.hitmaps import MOST_SETS
 from ctm.plot.text import counted
 from ctm.plot.view import Bounds, node_at, whole, within
 from ctm.plot.words import Glosses, glossary
+from ctm.progress import Report
 from ctm.som import WordMap
 from ctm.spelling import find_word, spellings
 from ctm.widgets.board import FULL, Board, button, quiet, reveal, typed_words, watch
@@ -101,7 +102,9 @@ class Explorer(Board):
     ) -> None:
         super().__init__(f"Map explorer for {corpus.name}", click=self._click, zoom=self._zoom)
         self.controls, self._corpus, self._glosses = controls, corpus, glosses
-        self._classes = None if classes is None else _own_copy(classes)
+        # Looked up once for all the corpus's words, because a large lexicon is slow to search.
+        self._kinds = None if classes is None else classes_of(corpus.types, classes)
+        self._classes = None if classes is None else dict(classes.items())
         self._corrections: dict[str, Any] = {}
         self._pipeline, self._worker = Pipeline(corpus), Latest(self._retrain)
         self._bounds: Bounds | None = None
@@ -143,7 +146,10 @@ class Explorer(Board):
     @property
     def classes(self) -> pd.Series | None:
         """The classes by word, with the corrections made here."""
-        return None if self._classes is None else self._classes.dropna()
+        if self._classes is None:
+            return None
+        corrected = self._classes | self._corrections
+        return pd.Series(corrected, dtype=object, name="class").rename_axis("word")
 
     @property
     def code(self) -> str:
@@ -153,12 +159,13 @@ class Explorer(Board):
 
     # Training
 
-    def _make(self, starting: Any, progress: Any) -> _Made:
+    def _make(self, starting: Callable[[Step], None], progress: Report | bool) -> _Made:
         steps = self.controls.steps()
         results = self._pipeline.run(steps, starting, progress)
         return _Made(steps, results["counts"], results["som"])
 
     def _retrain(self) -> None:
+        good = self._made
         try:
             made = self._make(self._starting, self._advance)
             self._worker.check()
@@ -167,7 +174,10 @@ class Explorer(Board):
         except Superseded:
             raise
         except Exception as error:  # In a thread, nobody would see it otherwise.
-            self._complain(f"{str(error) or repr(error)} This is still the last good map.")
+            if self._made is not good:  # The new map could be trained but not drawn.
+                self._adopt(good)
+            reason = (str(error) or repr(error)).replace("min_count", "the threshold")
+            self._complain(f"{reason} This is still the last good map.")
         self.progress.layout.visibility = "hidden"
 
     def _starting(self, step: Step) -> None:
@@ -189,21 +199,25 @@ class Explorer(Board):
             self._mark([word for word in self._marked if word in made.som.vectors])
 
     def _rescore(self) -> None:
-        self.score.value = score_card(self._made.som, self._classes)
+        self.score.value = score_card(self._made.som, self._kinds)
 
     # Drawing
 
     def _figure(self, **size: Any) -> go.Figure:
-        som, kinds = self._made.som, self._clusters if self._classes is None else self._classes
+        som, kinds = self._made.som, self._clusters if self._kinds is None else self._kinds
         self.code_box.value = self._code()
         reveal(self.zoom_out, self._bounds is not None and self.view.value != "Hits")
         if self.view.value == "Hits":
             labels = classes_of(som.words, kinds).fillna(UNCLASSED)
-            names = labels.value_counts().index
+            names = plot.class_colors(labels.unique())
             sets = {name: labels.index[labels == name].tolist() for name in names}
             sets = sets if len(sets) < MOST_SETS else {"all words": list(som.words)}
             return plot.hits(som, sets, overlay=True, mark=self._marked, **size)
-        marks: dict[str, Any] = {"glosses": self._glosses, "mark": self._marked, "bounds": self._bounds}
+        marks: dict[str, Any] = {
+            "glosses": self._glosses,
+            "mark": self._marked,
+            "bounds": self._bounds,
+        }
         return plot.word_map(som, kinds, **self._look(), **marks, **size)
 
     def _look(self) -> dict[str, Any]:
@@ -230,26 +244,33 @@ class Explorer(Board):
 
     def _find(self) -> None:
         with self._drawing:
-            som, found, misses = self._made.som, [], []
-            english = glossary(som.words, self._glosses)["english"].str.lower()
+            found, misses = [], []
             for typed in typed_words(self.search.value):
                 try:
-                    found.append(find_word(typed, som.vectors.words, self._why_absent(typed)))
+                    found += self._look_up(typed)
                 except ValueError as error:
-                    glossed = english.index[english == typed.lower()].tolist()
-                    found += glossed
-                    misses += [] if glossed else [str(error)]
+                    misses.append(str(error))
             self._bounds = None if found else self._bounds
             self._mark(found, " ".join(misses) or _HINT)
             if found and misses:
                 self.details.value = f"<p>{quiet(' '.join(misses))}</p>{self.details.value}"
 
-    def _why_absent(self, typed: str) -> str:
-        place = self._corpus.tokens.categories.get_indexer(spellings(typed)).max()
-        if place < 0:
-            return ""
-        occurrences = counted(self._corpus.type_counts[place], "occurrence")
-        return f"It has {occurrences} in the text: map more words, or lower the threshold."
+    def _look_up(self, typed: str) -> list[str]:
+        """Find a word on the map by its spelling or its gloss, or say why it is not there."""
+        words = self._made.som.words
+        try:
+            return [find_word(typed, words)]
+        except ValueError:
+            english = glossary(words, self._glosses)["english"].str.lower()
+            if glossed := english.index[english == typed.lower()].tolist():
+                return glossed
+            place = self._corpus.tokens.categories.get_indexer(spellings(typed)).max()
+            if place < 0:
+                raise
+        raise ValueError(
+            f"{typed!r} has {counted(self._corpus.type_counts[place], 'occurrence')} but is not on "
+            "the map. To see it, map more words or lower the threshold."
+        )
 
     def _pick(self) -> None:
         with self._drawing:
@@ -265,9 +286,8 @@ class Explorer(Board):
             if list(self.node.options) != neighbors:
                 self.node.options, self.node.rows = neighbors, int(np.clip(len(neighbors), 2, 4))
             self.node.value = words[0] if words else None
-            if words and self._classes is not None:
-                kind = classes_of(words[:1], self._classes).fillna(UNCLASSED).iloc[0]
-                self.word_class.value = kind
+            if words and self._kinds is not None:
+                self.word_class.value = self._kinds.loc[words[:1]].fillna(UNCLASSED).iloc[0]
         finally:
             self._filling = False
         reveal(self.node, bool(words))
@@ -279,16 +299,16 @@ class Explorer(Board):
     # Corrections and code
 
     def _choices(self) -> list[tuple[str, Any]]:
-        names = [] if self._classes is None else self._classes.dropna().unique()
+        names = [] if self._classes is None else [*filter(pd.notna, set(self._classes.values()))]
         return [(str(name), name) for name in plot.class_colors([*names, UNCLASSED])]
 
     def _correct(self) -> None:
         with self._drawing:
-            if self._filling or not self._marked or self._classes is None:
+            if self._filling or not self._marked or self._kinds is None:
                 return
             kind = None if self.word_class.value == UNCLASSED else self.word_class.value
             kind = kind.item() if isinstance(kind, np.generic) else kind
-            self._corrections[self._marked[0]] = self._classes.loc[self._marked[0]] = kind
+            self._corrections[self._marked[0]] = self._kinds.loc[self._marked[0]] = kind
             self._rescore()
             self._draw()
 
@@ -305,8 +325,3 @@ class Explorer(Board):
     def _copy(self, box: ui.Widget) -> None:
         reveal(box, True)
         self.canvas.copy(self._code())
-
-
-def _own_copy(classes: Mapping[str, Any] | pd.Series) -> pd.Series:
-    classes_of([], classes)  # Refuses what is no mapping from words to classes.
-    return pd.Series(dict(classes.items()), dtype=object, name="class").rename_axis("word")

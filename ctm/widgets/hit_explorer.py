@@ -13,6 +13,7 @@ from ctm.classes import tag_names
 from ctm.display import first_few
 from ctm.evaluation import Classes, classes_of
 from ctm.plot.page import expect
+from ctm.plot.text import brief
 from ctm.plot.view import node_at
 from ctm.plot.words import Glosses, glossary
 from ctm.som import WordMap
@@ -63,7 +64,7 @@ class HitExplorer(Board):
 
         options = [(f"{name} ({len(rows):,})", name) for name, rows in self._members.items()]
         self.chosen = ui.SelectMultiple(
-            description="Classes", options=options, value=[*self._members][:4], rows=9, layout=FULL
+            description="Classes", options=options, value=[*self._members][:4], rows=8, layout=FULL
         )
         self.typed = ui.Text(description="Words", placeholder="or type some words", layout=FULL)
         self.count = ui.Dropdown(
@@ -74,7 +75,7 @@ class HitExplorer(Board):
         stops = _frequency_stops(self._counts)
         self.frequency = ui.SelectionRangeSlider(
             description="Frequency",
-            options=stops,
+            options=[*((brief(stop), stop) for stop in stops[:-1]), ("max", stops[-1])],
             value=(stops[0], stops[-1]),
             continuous_update=False,
             tooltip="Keep the words that occur this many times",
@@ -83,6 +84,8 @@ class HitExplorer(Board):
         self.view = ui.ToggleButtons(options=["Side by side", "Overlaid", "Decision zones"])
         self.shared_scale = ui.Checkbox(description="Shared scale", indent=False, layout=FULL)
         self.compactness = ui.HTML()
+        self.chosen.add_class("ctm-list")
+        self.frequency.add_class("ctm-range")
         choosers = [self.chosen, self.typed, self.count, self.frequency]
         self._arrange([*choosers, self.problem, self.compactness], [self.view, self.shared_scale])
         watch([*choosers, self.view, self.shared_scale], self._choose)
@@ -177,4 +180,5 @@ def _frequency_stops(counts: np.ndarray) -> list[int]:
     """List round numbers from the lowest frequency to the highest."""
     least, most = int(np.floor(counts.min())), int(np.ceil(counts.max()))
     round_numbers = (digit * 10**power for power in range(10) for digit in (1, 2, 5))
-    return [least, *(n for n in round_numbers if least < n < most), max(most, least + 1)]
+    stops = [least, *(n for n in round_numbers if least < n < most)]
+    return [*stops, max(most, least + 1)]

@@ -1,0 +1,60 @@
+"""Small corpora, maps and figures for the tests of figures and widgets."""
+
+import numpy as np
+import pandas as pd
+
+import ctm
+from ctm import plot
+from ctm.som import Lattice
+
+SLOTS = ["adjective", "noun", "verb"]
+MARKUP = ["<b>", "$x$", "%{x}", "</script>", "&amp;", "<i>a</i>", "it's", '"q"\\']
+
+
+def grammar(extra=(), name="made-up sentences"):
+    """Make sentences of an adjective, a noun and a verb. The `extra` words are more nouns."""
+    rng = np.random.default_rng(0)
+    words = {slot: [slot + letter for letter in "abcdefghijkl"] for slot in SLOTS}
+    words["noun"] += extra
+    columns = []
+    for choices in words.values():
+        weights = 1 / np.arange(2, len(choices) + 2)
+        columns.append(rng.choice(choices, 600, p=weights / weights.sum()))
+    classes = {word: slot for slot, choices in words.items() for word in choices}
+    return ctm.Corpus.from_sentences(np.transpose(columns).tolist(), name=name), classes
+
+
+def random_map(words, shape, lattice="rectangular", nodes=None, seed=0):
+    """Put words, commonest first, on the given nodes or on random ones, with no training."""
+    rng, grid = np.random.default_rng(seed), Lattice(*shape, lattice)
+    nodes = rng.integers(grid.size, size=len(words)) if nodes is None else np.array(nodes)
+    codebook = rng.normal(size=(*shape, 3))
+    vectors = ctm.WordVectors(words, codebook.reshape(-1, 3)[nodes], np.arange(len(words), 0, -1))
+    return ctm.WordMap(vectors, codebook, grid, nodes)
+
+
+def every_figure():
+    """Draw one figure of each kind, with markup for words, class names and the corpus's name."""
+    name = " ".join(MARKUP)
+    corpus, classes = grammar(MARKUP, name=name + " and a long tail" * 9)
+    classes |= {word: word for word in MARKUP}
+    vectors = ctm.context_vectors(corpus)
+    som = ctm.train_map(vectors, (10, 12), epochs=10)
+    table = pd.DataFrame({name: MARKUP * 2, "$y$": range(1, 17)})
+    title = {"title": f"{name} and more " * 3}
+    return {
+        "word_map": plot.word_map(som, classes, mark=["<b>"], **title),
+        "umatrix": plot.umatrix(som, **title),
+        "pca": plot.pca(vectors, classes),
+        "mds": plot.mds(vectors, classes),
+        "dendrogram": plot.dendrogram(vectors, classes),
+        "hits": plot.hits(som, {word: [word] for word in MARKUP}),
+        "overlay": plot.hits(som, {word: [word] for word in MARKUP}, overlay=True),
+        "zones": plot.zones(som, classes),
+        "accuracy": plot.accuracy({name: ctm.knn_accuracy(som, classes)}, published={"<b>": 0.5}),
+        "lines": plot.lines(table, name, "$y$", color=name, caption=name, **title),
+        "bars": plot.bars(table, name, "$y$", caption=name, log_y=True),
+        "frequency_curve": plot.frequency_curve(corpus, 5),
+        "replay": plot.replay([som, som], classes),
+        "shifts": plot.shifts(som, vectors, ctm.context_vectors(corpus.shuffled()), MARKUP),
+    }

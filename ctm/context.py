@@ -1,6 +1,6 @@
 """Word vectors by the papers' method, the mean code of a word's neighbors, and by HAL."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from numbers import Integral, Real
 from typing import Any
 
@@ -13,7 +13,7 @@ from ctm.checks import whole_number
 from ctm.codes import MAX_DIMS, word_codes
 from ctm.cores import spread
 from ctm.corpus import Corpus
-from ctm.indexing import MAX_WINDOW, NeighborCounts, counts_for, pooled
+from ctm.indexing import MAX_WINDOW, NeighborCounts, counts_for, taking
 from ctm.vectors import WordVectors, check_size
 
 
@@ -79,21 +79,25 @@ def context_vectors(
     check_size(len(counts.words), sum(parts.values()))
     around = [offsets for offsets in parts if offsets != (0,)]
     code = {d: word_codes(counts.contexts, d, codes, seed) for d in {parts[o] for o in around}}
-    matrix = np.empty((len(counts.words), sum(parts.values())), np.float32)
+    counted = _have_neighbors(counts[offset] for offsets in around for offset in offsets)
+    rows = np.flatnonzero(counted)
+    matrix = np.empty((len(rows), sum(parts.values())), np.float32)
     columns = dict(zip(parts, np.hsplit(matrix, np.cumsum([*parts.values()])[:-1]), strict=True))
     weight = {width: np.sqrt(width / max(widths)) for width in widths}
 
-    def average(offsets: tuple[int, ...]) -> np.ndarray:
-        neighbors = pooled(counts, [(offset, 1) for offset in offsets])
-        totals, width = neighbors.sum(axis=1), parts[offsets]
-        scale = (weight[width] / np.maximum(totals, 1)).astype(np.float32)
-        np.multiply(neighbors @ code[width], scale[:, None], out=columns[offsets])
-        return totals
+    def average(job: tuple[tuple[int, ...], slice]) -> None:
+        offsets, share = job
+        neighbors = _pooled(counts, dict.fromkeys(offsets, 1), rows[share])
+        means = neighbors @ code[parts[offsets]]
+        means *= (weight[parts[offsets]] / np.maximum(neighbors.sum(axis=1), 1))[:, None]
+        columns[offsets][share] = means
 
-    counted = np.sum(spread(average, around), axis=0) > 0
+    # A large table is taken a share of its rows at a time, so that it is never copied whole.
+    n = 1 + max(counts[offset].nnz for offset in counts.offsets) // 2_500_000
+    spread(average, [(offsets, slice(i, None, n)) for offsets in around for i in range(n)])
     if (0,) in parts:
-        own = word_codes(counts.words, parts[0,], codes, seed)
-        columns[0,][:] = own * (weight[parts[0,]] * (1 if epsilon is None else epsilon))
+        own = word_codes([counts.words[row] for row in rows], parts[0,], codes, seed)
+        np.multiply(own, weight[parts[0,]] * (1 if epsilon is None else epsilon), columns[0,])
     parameters = {
         "method": "context_vectors",
         "dims": {int(k): int(d) for k, d in dims.items()}
@@ -140,9 +144,10 @@ def hal_vectors(
         window = max(corpus.offsets) if isinstance(corpus, NeighborCounts) else 10
     reach = range(1, whole_number("window", window, most=MAX_WINDOW) + 1)
     counts = counts_for(corpus, min_count, max_words, window=window, punctuation=punctuation)
-    sides = [pooled(counts, [(side * d, window - d + 1) for d in reach]) for side in (-1, 1)]
+    counted = _have_neighbors(counts[side * d] for side in (-1, 1) for d in reach)
+    rows = np.flatnonzero(counted)
+    sides = [_pooled(counts, {side * d: window - d + 1 for d in reach}, rows) for side in (-1, 1)]
     weighted = sparse.hstack(sides, format="csr", dtype=np.float64)
-    counted = weighted.sum(axis=1) > 0
     if dims is not None:
         variance = weighted.power(2).mean(axis=0) - weighted.mean(axis=0) ** 2
         most = np.argsort(-variance, kind="stable")[: whole_number("dims", dims)]
@@ -155,6 +160,25 @@ def hal_vectors(
         "normalize": bool(normalize),
     }
     return _as_vectors(counts, weighted.astype(np.float32).toarray(), counted, parameters)
+
+
+def _have_neighbors(matrices: Iterable[sparse.sparray]) -> np.ndarray:
+    """Mark the rows with a count in any of the matrices."""
+    counted = np.any(
+        [matrix @ np.ones(matrix.shape[1], matrix.dtype) for matrix in matrices], axis=0
+    )
+    if not counted.any():
+        raise ValueError(
+            "No word has a neighbor in the lexicon, so there are no vectors. Lower min_count, and "
+            "check that the text has more than one word to a segment."
+        )
+    return counted
+
+
+def _pooled(counts: NeighborCounts, weights: dict[int, int], rows: np.ndarray) -> sparse.sparray:
+    """Add up some rows of the counts at several offsets, each times its weight."""
+    first, *rest = (taking(counts[o], rows).astype(np.float32) * w for o, w in weights.items())
+    return sum(rest, first)
 
 
 def _parts(
@@ -180,29 +204,14 @@ def _parts(
 def _as_vectors(
     counts: NeighborCounts, matrix: np.ndarray, counted: np.ndarray, parameters: dict[str, Any]
 ) -> WordVectors:
-    """Label the rows of `matrix`, leaving out the words with no counted neighbor."""
+    """Label the rows of `matrix` with the `counted` words, and record the others as dropped."""
     if parameters["normalize"]:
         unit_rows(matrix, out=matrix)
     counting = {
         key: counts.parameters.get(key) for key in ("min_count", "max_words", "punctuation")
     }
     parameters = {"method": parameters["method"]} | counting | parameters
-    return counted_vectors(counts.frequencies, matrix, counted, counts.corpus, parameters)
-
-
-def counted_vectors(
-    frequencies: pd.Series,
-    matrix: np.ndarray,
-    counted: np.ndarray,
-    corpus: str,
-    parameters: dict[str, Any],
-) -> WordVectors:
-    """Make vectors of the rows marked as `counted`, and record the other words as dropped."""
-    if not counted.any():
-        raise ValueError(
-            f"No word of {corpus} has a neighbor in the lexicon, so there are no vectors. Lower "
-            "min_count, and check that the text has more than one word to a segment."
-        )
-    kept, dropped = frequencies[counted], frequencies.index[~counted].tolist()
-    matrix = frozen(matrix if counted.all() else matrix[counted])
-    return WordVectors(kept.index.tolist(), matrix, kept, corpus, parameters, dropped)
+    kept, dropped = counts.frequencies[counted], counts.frequencies.index[~counted].tolist()
+    return WordVectors(
+        kept.index.tolist(), frozen(matrix), kept, counts.corpus, parameters, dropped
+    )

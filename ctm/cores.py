@@ -20,6 +20,7 @@ CORES = min(8, _usable or 1)
 _lock = threading.Lock()
 _limit = ExitStack()
 _holders = 0
+_thread = threading.local()
 
 
 @cache
@@ -28,9 +29,9 @@ def _blas() -> ThreadpoolController:
 
 
 @cache
-def _pool(process_id: int) -> ThreadPoolExecutor:
-    """One pool per process, because a forked child inherits no threads."""
-    return ThreadPoolExecutor(max(1, CORES - 1), thread_name_prefix="ctm")
+def _pool(process_id: int, name: str, threads: int) -> ThreadPoolExecutor:
+    """Keep pools by process, because a forked child inherits no threads."""
+    return ThreadPoolExecutor(threads, thread_name_prefix=f"ctm-{name}")
 
 
 @contextmanager
@@ -38,20 +39,28 @@ def serial_blas() -> Iterator[None]:
     """Keep each matrix product on one thread, until the last of any overlapping callers leaves.
 
     BLAS's own threads gain little on small products, stall on a busy machine, and round
-    differently with their number.
+    differently with their number. Some builds have one limit for the process, which only the thread
+    that set it may lift, so a keeper holds it. Others have a limit for each thread.
     """
     global _holders
-    with _lock:
-        if not _holders:
-            _limit.enter_context(_blas().limit(limits=1))
-        _holders += 1
-    try:
+    if getattr(_thread, "serial", False):
         yield
+        return
+    keeper = _pool(os.getpid(), "keeper", 1)
+    try:
+        with _lock:
+            _holders += 1
+            if _holders == 1:
+                keeper.submit(lambda: _limit.enter_context(_blas().limit(limits=1))).result()
+        _thread.serial = True
+        with _blas().limit(limits=1):
+            yield
     finally:
+        _thread.serial = False
         with _lock:
             _holders -= 1
             if not _holders:
-                _limit.close()
+                keeper.submit(_limit.close).result()
 
 
 def spread(work: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Result]:
@@ -60,6 +69,9 @@ def spread(work: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Result]:
     waiting = iter(range(len(jobs)))
 
     def drain() -> None:
+        if not getattr(_thread, "serial", False):  # A new thread of the pool, limited for good.
+            _thread.serial = True
+            _blas().limit(limits=1)
         try:
             for i in waiting:
                 results[i] = work(jobs[i])
@@ -67,9 +79,12 @@ def spread(work: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Result]:
             list(waiting)  # After an error or an interrupt, leave the other threads nothing.
 
     with serial_blas():
-        others = [_pool(os.getpid()).submit(drain) for _ in range(min(CORES, len(jobs)) - 1)]
-        drain()
-        for other in others:
-            if not other.cancel():
-                other.result()
+        pool = _pool(os.getpid(), "worker", max(1, CORES - 1))
+        others = [pool.submit(drain) for _ in range(min(CORES, len(jobs)) - 1)]
+        try:
+            drain()
+        finally:
+            errors = [other.exception() for other in others if not other.cancel()]
+    for error in filter(None, errors):
+        raise error
     return results

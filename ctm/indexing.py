@@ -96,7 +96,9 @@ class NeighborCounts(Summarized):
             self,
             frequencies=self.frequencies.iloc[rows],
             context_frequencies=self.context_frequencies.iloc[columns],
-            matrices={offset: self[offset][rows][:, columns] for offset in self.offsets},
+            matrices={
+                offset: taking(taking(self[offset], rows).T, columns).T for offset in self.offsets
+            },
             parameters={**self.parameters, **tighter},
         )
 
@@ -108,6 +110,11 @@ class NeighborCounts(Summarized):
             "nonzero counts": f"{pairs:,}",
             "parameters": settings(self.parameters),
         }
+
+
+def taking(matrix: sparse.sparray, rows: np.ndarray) -> sparse.sparray:
+    """Take some rows of a sparse matrix, without a copy if that is all of them."""
+    return matrix if np.array_equal(rows, np.arange(matrix.shape[0])) else matrix[rows]
 
 
 def lexicon(counts: np.ndarray, min_count: int, max_words: int | None, corpus: str) -> np.ndarray:
@@ -130,6 +137,7 @@ def count_neighbors(
     window: int = 1,
     punctuation: bool = False,
     edges: bool = False,
+    words: Iterable[str] | None = None,
 ) -> NeighborCounts:
     """Count the neighbors of every word in the lexicon.
 
@@ -146,6 +154,8 @@ def count_neighbors(
         Treat punctuation marks as words. Otherwise they are removed first.
     edges : bool, default False
         Count the start and end of a segment as one more mark, written as a line break.
+    words : iterable of str, optional
+        The target words, if not those of the lexicon, which then supplies only the contexts.
 
     Returns
     -------
@@ -161,19 +171,34 @@ def count_neighbors(
     if edges:
         ranked = ranked[corpus.types[ranked] != EDGE]
     kept = ranked[lexicon(corpus.type_counts[ranked], min_count, max_words, corpus.name)]
-    words, totals = corpus.types[kept], corpus.type_counts[kept]
-    if edges:
-        words, totals = np.append(words, EDGE), np.append(totals, len(corpus.segments))
+    # The edge has the code after the last type's.
+    spelled, totals = (
+        np.append(corpus.types, EDGE),
+        np.append(corpus.type_counts, len(corpus.segments)),
+    )
+    columns = rows = np.append(kept, len(corpus.types)) if edges else kept
+    if words is not None:
+        known = corpus.tokens.categories
+        words = [words] if isinstance(words, str) else words
+        rows = pd.unique(known.get_indexer([find_word(word, known) for word in words]))
 
-    size = len(words)  # Also the number that stands for noise.
-    number = np.where(corpus.is_word | bool(punctuation), size, -1).astype(np.int32)
-    number[kept] = np.arange(len(kept))
-    after = {d: sparse.csr_array((size, size), dtype=np.int32) for d in range(1, window + 1)}
-    for stream in _streams(corpus, number, window, gap=len(kept)):
-        for d in after:
-            after[d] += _count_pairs(stream[window - d : -d], stream[window:], size)
+    row_of, column_of = np.full((2, len(spelled)), -1, np.int32)
+    row_of[rows], column_of[columns] = np.arange(len(rows)), np.arange(len(columns))
+    shape = len(rows), len(columns)
+    offsets = [d for d in range(1 if words is None else -window, window + 1) if d]
+    matrices = {d: sparse.csr_array(shape, dtype=np.int32) for d in offsets}
+    for stream in _streams(corpus, window, bool(punctuation)):
+        targets, contexts = row_of[stream], column_of[stream]
+        for d in offsets:
+            earlier, later = slice(window - abs(d), -abs(d)), slice(window, None)
+            here, there = (earlier, later) if d > 0 else (later, earlier)
+            matrices[d] += _count_pairs(targets[here], contexts[there], shape)
+    if words is None:  # What stands before a word is the transpose of what stands after it.
+        matrices = {-d: matrices[d].T for d in reversed(offsets)} | matrices
 
-    frequencies = frequency_series(words, totals)
+    frequencies = context_frequencies = frequency_series(spelled[columns], totals[columns])
+    if words is not None:
+        frequencies = frequency_series(spelled[rows], totals[rows])
     parameters = {
         "min_count": int(min_count),
         "max_words": max_words and int(max_words),
@@ -181,9 +206,7 @@ def count_neighbors(
         "punctuation": bool(punctuation),
         "edges": bool(edges),
     }
-    # What stands before a word is the transpose of what stands after it, in the same memory.
-    before = {-d: after[d].T for d in reversed(after)}
-    return NeighborCounts(frequencies, frequencies, before | after, corpus.name, parameters)
+    return NeighborCounts(frequencies, context_frequencies, matrices, corpus.name, parameters)
 
 
 def counts_for(
@@ -197,34 +220,32 @@ def counts_for(
     return source.narrowed(min_count, max_words)
 
 
-def pooled(counts: NeighborCounts, weights: Iterable[tuple[int, float]]) -> sparse.sparray:
-    """Add up the counts at several offsets, each times its weight."""
-    first, *rest = (counts[offset].astype(np.float32) * weight for offset, weight in weights)
-    return sum(rest, first)
+def _streams(corpus: Corpus, window: int, punctuation: bool) -> Iterator[np.ndarray]:
+    """Yield the tokens' codes in pieces.
 
-
-def _streams(corpus: Corpus, number: np.ndarray, window: int, gap: int) -> Iterator[np.ndarray]:
-    """Yield the text in pieces, as each token's `number`, leaving out the negative ones.
-
-    A run of `window` gaps follows each segment, so that no pair crosses two, and each piece opens
+    A run of `window` edges follows each segment, so that no pair crosses two, and each piece opens
     with the last `window` items of the one before.
     """
-    codes, ends = corpus.tokens.codes, corpus.bounds[1:]
-    stream = np.full(window, gap, np.int32)
+    codes, ends, edge = corpus.tokens.codes, corpus.bounds[1:], len(corpus.types)
+    stream, stays = np.full(window, edge, np.int32), np.append(corpus.is_word, True)
     with reporting("Counting neighbors", unit="token") as report:
         for part in blocks(len(codes), CHUNK):
             first, last = np.searchsorted(ends, [part.start, part.stop], side="right")
             places = np.repeat(ends[first:last] - part.start, window)
-            piece = np.insert(number[codes[part]], places, gap)
-            stream = np.concatenate([stream[-window:], piece[piece >= 0]])
+            piece = np.insert(codes[part].astype(np.int32), places, edge)
+            stream = np.concatenate(
+                [stream[-window:], piece if punctuation else piece[stays[piece]]]
+            )
             yield stream
             report(part.stop, len(codes))
 
 
-def _count_pairs(first: np.ndarray, second: np.ndarray, size: int) -> sparse.csr_array:
-    """Count the pairs of numbers below `size`. One sort is much faster than scipy's own summing."""
-    both = (first < size) & (second < size)
-    keys, totals = np.unique(first[both].astype(np.int64) * size + second[both], return_counts=True)
-    starts = np.searchsorted(keys, np.arange(size + 1) * size).astype(np.int32)
-    columns = (keys % size).astype(np.int32)
-    return sparse.csr_array((totals.astype(np.int32), columns, starts), shape=(size, size))
+def _count_pairs(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> sparse.csr_array:
+    """Count the pairs with no negative number. One sort is much faster than scipy's own summing."""
+    both, width = (rows >= 0) & (columns >= 0), shape[1]
+    keys, totals = np.unique(
+        rows[both].astype(np.int64) * width + columns[both], return_counts=True
+    )
+    starts = np.searchsorted(keys, np.arange(shape[0] + 1) * width).astype(np.int32)
+    indices = (keys % width).astype(np.int32)
+    return sparse.csr_array((totals.astype(np.int32), indices, starts), shape=shape)

@@ -159,10 +159,10 @@ def _checked(words: tuple[str, ...], matrix: np.ndarray) -> np.ndarray:
     dtype = np.float32 if matrix.dtype == np.float32 else np.float64
     shared = matrix.flags.writeable or not matrix.flags.owndata
     matrix = np.array(matrix, dtype, order="C", copy=shared or None)
-    if not np.isfinite([matrix.min(), matrix.max()]).all():
-        word = words[np.isfinite(matrix).all(axis=1).argmin()]
+    if not (np.abs([matrix.min(), matrix.max()]) < 1e30).all():
+        word = words[(np.abs(matrix) < 1e30).all(axis=1).argmin()]
         raise ValueError(
-            f"The vector of {word!r} is not finite: it has a missing or infinite value. "
+            f"The vector of {word!r} is not finite: it has a missing, infinite or vast value. "
             "Fill it in, or leave the word out."
         )
     return frozen(matrix)

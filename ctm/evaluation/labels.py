@@ -1,6 +1,7 @@
 """Look up the class of each word in any word-to-class mapping."""
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -19,12 +20,17 @@ def classes_of(words: Iterable[str], classes: Classes) -> pd.Series:
     table, index = _as_series(classes), pd.Index(list(words), name="word")
     rows = table.index.get_indexer(index)
     if (rows < 0).any():
-        keys = table.index.tolist()
-        row_of = {_standard(key): row for row, key in enumerate(keys)}
-        row_of |= {key: row for row, key in enumerate(keys)}
+        row_of = _standard_rows(tuple(table.index.tolist()))
         rows[rows < 0] = [row_of.get(_standard(word), -1) for word in index[rows < 0].tolist()]
     labels = np.append(table.to_numpy(dtype=object), np.array([None]))[rows]
     return pd.Series(labels, index=index, name="class", dtype=object)
+
+
+@lru_cache(maxsize=4)
+def _standard_rows(words: tuple[Any, ...]) -> dict[str, int]:
+    """Find each standard spelling's row. A word that is already spelled so has the first claim."""
+    rows = {_standard(word): row for row, word in enumerate(words)}
+    return rows | {word: row for row, word in enumerate(words)}
 
 
 def _standard(word: Any) -> str:

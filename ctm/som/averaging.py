@@ -18,34 +18,40 @@ class Tally:
     def __init__(self, inputs: np.ndarray, lattice: Lattice) -> None:
         self.inputs = inputs
         self.sums = np.zeros((lattice.size, inputs.shape[1]))
-        self.counts = np.zeros(lattice.size)
-        self.winners: np.ndarray | None = None
+        self.counts: np.ndarray = np.zeros(lattice.size)
+        self.winners = np.full(len(inputs), -1)
         self.stale = np.zeros(lattice.size, bool)  # Changed since a reader last cleared this.
 
     def move(self, winners: np.ndarray) -> None:
         """Take the inputs whose winner changed from their old node, and add them to the new."""
         if winners is self.winners:
             return
-        if self.winners is None:
-            moved, ends, signs = np.arange(len(winners)), winners[:, None], [1.0]
+        moved = np.flatnonzero(winners != self.winners)
+        if 2 * len(moved) > len(winners):  # Starting afresh is quicker.
+            self.sums[self.counts > 0], self.stale[self.counts > 0] = 0, True
+            members, nodes, signs = np.arange(len(winners)), winners, np.ones(len(winners))
         else:
-            moved, signs = np.flatnonzero(winners != self.winners), [1.0, -1.0]
-            ends = np.stack([winners[moved], self.winners[moved]], axis=1)
+            members = np.concatenate([moved, moved])
+            nodes = np.concatenate([winners[moved], self.winners[moved]])
+            signs = np.repeat([1.0, -1.0], len(moved))
         self.winners, self.counts = winners, np.bincount(winners, minlength=len(self.counts)) * 1.0
-        touched, rows = np.unique(ends, return_inverse=True)
-        if len(moved) < 100:  # Making a sparse matrix would take longer than using a dense one.
-            flow = np.zeros((len(touched), len(moved)))
-            flow[rows, np.arange(len(moved))[:, None]] = signs
-        else:
-            starts = np.arange(len(moved) + 1) * len(signs)
-            flow = sparse.csc_array((np.tile(signs, len(moved)), rows.ravel(), starts))
+        order = nodes.argsort(kind="stable")
 
-        def add(columns: slice) -> None:
-            self.sums[touched, columns] += flow @ self.inputs[moved, columns]
+        def add(part: slice) -> tuple[np.ndarray, np.ndarray]:
+            some = order[part]
+            opens = np.ones(len(some), bool)
+            opens[1:] = nodes[some[1:]] != nodes[some[:-1]]
+            flow = sparse.csr_array(
+                (signs[some], np.arange(len(some)), np.append(opens.nonzero()[0], len(some)))
+            )
+            return nodes[some[opens]], flow @ self.inputs[members[some]]
 
-        spread(add, blocks(self.sums.shape[1], max(16, 1_000_000 // max(1, len(moved)))))
-        self.sums[touched[self.counts[touched] == 0]] = 0  # Leave no rounding dust behind.
-        self.stale[touched] = True
+        parts = blocks(len(order), 200_000 // self.sums.shape[1]) if len(order) else []
+        for batch in blocks(len(parts), 64):
+            for touched, change in spread(add, parts[batch]):
+                self.sums[touched] += change
+        self.sums[nodes[self.counts[nodes] == 0]] = 0  # Leave no rounding dust behind.
+        self.stale[nodes] = True
 
 
 def bell(positions: np.ndarray, radius: float) -> np.ndarray:
@@ -71,32 +77,52 @@ class Gaussian:
         self.weights = (self.down @ hits.reshape(-1, width) @ self.across).take(lattice.cells)
 
     def models(self, tally: Tally, previous: np.ndarray | None = None) -> np.ndarray:
-        """Average the inputs around every node.
+        """Make every node's model."""
+        tally.move(self.winners)
+        return _keeping(self.average(tally.sums, np.empty_like(tally.sums)), self.weights, previous)
+
+    def average(self, sums: np.ndarray, out: np.ndarray) -> np.ndarray:
+        """Average the sums around every node, in their own precision.
 
         A hexagonal lattice is two interleaved rectangular ones, each adding to both.
         """
-        tally.move(self.winners)
         step, shape = self.lattice.row_kinds, (*self.lattice.shape, -1)
-        sums, models = tally.sums.reshape(shape), np.empty_like(tally.sums).reshape(shape)
-        scale = 1 / np.maximum(self.weights, NO_WEIGHT).reshape(shape)
+        sums, means = sums.reshape(shape), out.reshape(shape)
+        scale = (1 / np.maximum(self.weights, NO_WEIGHT)).astype(sums.dtype).reshape(shape)
+        down, across = self.down, self.across
+        if sums.dtype == np.float32:  # Cut the tails before their products turn denormal.
+            down, across = ((b * (b > 1e-17)).astype(np.float32) for b in (down, across))
         kinds = [slice(kind, None, step) for kind in range(min(step, len(sums)))]
-        across = [[self.across[to, of].copy() for of in kinds] for to in kinds]
+        between = [[across[to, of].copy() for of in kinds] for to in kinds]
 
-        def average(dims: slice) -> None:
-            partial = np.empty(sums[:, :, dims].shape)
-            for to, bells in zip(kinds, across, strict=True):
-                for of, between in zip(kinds, bells, strict=True):
-                    np.matmul(between, sums[of, :, dims], out=partial[of])
-                np.multiply(np.tensordot(self.down[to], partial, 1), scale[to], models[to, :, dims])
+        def smooth(dims: slice) -> None:
+            partial = np.empty(sums[:, :, dims].shape, sums.dtype)
+            for to, bells in zip(kinds, between, strict=True):
+                for of, sideways in zip(kinds, bells, strict=True):
+                    np.matmul(sideways, sums[of, :, dims], out=partial[of])
+                totals = down[to] @ partial.reshape(len(partial), -1)
+                np.multiply(totals.reshape(-1, *partial.shape[1:]), scale[to], means[to, :, dims])
 
-        spread(average, blocks(sums.shape[2], max(32, 100_000 // self.lattice.size)))
-        return _keeping(models.reshape(tally.sums.shape), self.weights, previous)
+        spread(smooth, blocks(sums.shape[2], max(32, min(100, 400_000 // self.lattice.size))))
+        return out
 
-    def models_at(self, nodes: np.ndarray, sources: np.ndarray, sums: np.ndarray) -> np.ndarray:
-        """Average, around a few nodes that have weight, the `sums` that stand on `sources`."""
-        row, x = np.divmod(self.lattice.cells[nodes], len(self.across))
-        kernel = (self.down[row, :, None] * self.across[x, None, :]).reshape(len(nodes), -1)
-        return kernel.take(self.lattice.cells[sources], axis=1) @ sums / self.weights[nodes, None]
+    def models_from_inputs(self, nodes: np.ndarray, inputs: np.ndarray) -> np.ndarray:
+        """Make the models of a few nodes that have weight, straight from a few inputs."""
+        (row, x), (rows, xs) = self.lattice.place(nodes), self.lattice.place(self.winners)
+        kernel = self.down[row[:, None], rows] * self.across[x[:, None], xs]
+        return kernel @ inputs / self.weights[nodes, None]
+
+    def models_from_sums(self, nodes: np.ndarray, tally: Tally) -> np.ndarray:
+        """Make the models of a few nodes that have weight."""
+        tally.move(self.winners)
+        row, x = self.lattice.place(nodes)
+        xs = np.bincount(x).nonzero()[0]
+        across = self.across[:, xs][self.lattice.x_index].mT
+        sums = tally.sums.reshape(*self.lattice.shape, -1)
+        partial = np.empty((len(xs), len(sums), sums.shape[2]))
+        np.matmul(across, sums, out=partial.swapaxes(0, 1))
+        totals = [self.down[r] @ partial[i] for r, i in zip(row, xs.searchsorted(x), strict=True)]
+        return np.array(totals) / self.weights[nodes, None]
 
 
 def bubble_models(

@@ -1,7 +1,7 @@
 """The batch rule: find every input's winner, then average the inputs around each node.
 
 There are three ways to find the winners, and all give the same ones: `nearest` scores every node,
-`SubspaceSearch` is quicker at wide radii, and `BoundedSearch` when the models hardly move.
+`QuickSearch` serves while the radius falls, and `BoundedSearch` once the models hardly move.
 """
 
 from functools import cached_property
@@ -9,11 +9,11 @@ from functools import cached_property
 import numpy as np
 
 from ctm.progress import Report
-from ctm.som.averaging import Gaussian, Tally, bubble_models
+from ctm.som.averaging import NO_WEIGHT, Gaussian, Tally, bubble_models
 from ctm.som.bounds import BoundedSearch
 from ctm.som.lattice import Lattice
+from ctm.som.quick import QuickSearch
 from ctm.som.search import nearest
-from ctm.som.subspace import SubspaceSearch
 
 MAX_EXTRA_EPOCHS = 500
 
@@ -27,6 +27,7 @@ class Batch:
         self.inputs, self.winners, self.lattice = inputs, winners, lattice
         self.changes: list[int] = []
         self._tally = Tally(inputs, lattice)
+        self._bounded: BoundedSearch | None = None
         self._made: np.ndarray | Gaussian = (
             models  # The models, or the kernel that would give them.
         )
@@ -36,10 +37,9 @@ class Batch:
     ) -> None:
         """Run an epoch at each radius, then go on at `hold`, if given, until no winner changes."""
         schedule = radii + ([] if hold is None else [hold] * MAX_EXTRA_EPOCHS)
-        many = len(self.inputs) >= 1_000
         for epoch, radius in enumerate(schedule, start=1):
             coming = schedule[epoch : epoch + 3]
-            steady = many and len(coming) == 3 and abs(coming[-1] - radius) < 0.25
+            steady = (coming == [radius] * 3 and radius < 3) or epoch > len(radii)
             winners = self._epoch(radius, neighborhood, steady, last=not coming)
             self.changes.append(int(np.count_nonzero(winners != self.winners)))
             self.winners = winners
@@ -60,21 +60,17 @@ class Batch:
             self._made = bubble_models(self.lattice, radius, self._tally, self.models)
         else:
             kernel = Gaussian(self.lattice, radius, self.winners)
-            # Where the words leave wide gaps, some models may have to keep their vectors.
-            gaps = kernel.weights.min() < 1e-4 * len(self.inputs) / self.lattice.size
-            if not gaps and not last and (winners := self._subspace(kernel)) is not None:
+            if not (steady or last or self._bounded) and (found := self._quick(kernel)) is not None:
                 self._made = kernel
-                return winners
-            previous = self.models if gaps else None
+                return found
+            previous = self.models if kernel.weights.min() < NO_WEIGHT else None
             self._made = kernel.models(self._tally, previous)
-        if steady or "_bounded" in vars(self):
+        if steady and not self._bounded and len(self.inputs) >= 1_000:
+            self._bounded = BoundedSearch(self.inputs, self.winners, self.lattice)
+        if self._bounded:
             return self._bounded(self.models)
         return nearest(self.inputs, self.models)
 
     @cached_property
-    def _subspace(self) -> SubspaceSearch:
-        return SubspaceSearch(self._tally, self.lattice)
-
-    @cached_property
-    def _bounded(self) -> BoundedSearch:
-        return BoundedSearch(self.inputs, self.winners, self.lattice)
+    def _quick(self) -> QuickSearch:
+        return QuickSearch(self._tally, self.lattice)

@@ -83,6 +83,10 @@ class Lattice:
         """The position of each node, shaped (nodes, 2)."""
         return frozen(np.c_[self.xs[self.x_index.ravel()], np.repeat(self.ys, self.cols)])
 
+    def place(self, nodes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Say which of `ys`, and which of `xs`, each of `nodes` has."""
+        return np.divmod(self.cells[nodes], len(self.xs))
+
     def squared_distances(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
         """Square the distances between nodes, broadcasting. They are whole on both lattices."""
         x, y = self.xy.T

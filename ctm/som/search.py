@@ -15,11 +15,11 @@ ROUNDING = 2e-6  # A generous estimate of a score's error, relative to the vecto
 class Frame:
     """A center and a scale that bring vectors where single precision serves them best."""
 
-    def __init__(self, vectors: np.ndarray, dtype: np.dtype) -> None:
-        sample = vectors[:: max(1, len(vectors) // 64)]
+    def __init__(self, vectors: np.ndarray, dtype: np.dtype, sample: int = 64) -> None:
+        some = vectors[:: max(1, len(vectors) // sample)]
         # The center has the inputs' own type, so that subtracting it is fast.
-        self.center = sample.mean(axis=0, dtype=np.float64).astype(dtype)
-        reach = float(np.abs(sample - self.center).max())
+        self.center = some.mean(axis=0, dtype=np.float64).astype(dtype)
+        reach = float(np.abs(some[:: max(1, len(some) // 64)] - self.center).max())
         if not 1e-6 < reach < 1e6:
             reach = float(max(vectors.max(), -vectors.min()))
         self.scale = 1.0 if 1e-6 < reach < 1e6 else reach or 1.0
@@ -31,15 +31,26 @@ class Frame:
             return np.subtract(vectors, self.center, out=out)
         return np.divide(vectors - self.center.astype(np.float64), self.scale, out=out)
 
+    def padded(self, vectors: np.ndarray) -> np.ndarray:
+        """Do the same, and add a column of ones."""
+        out = np.empty((len(vectors), vectors.shape[1] + 1), np.float32)
+        out[:, -1] = 1
+        self(vectors, out[:, :-1])
+        return out
+
 
 def lengths(vectors: np.ndarray) -> np.ndarray:
     """Measure each row."""
     return np.sqrt(np.vecdot(vectors, vectors))
 
 
-def job_blocks(inputs: int, size: int) -> list[slice]:
-    """Cut the inputs into blocks of at most `size`, and enough of them for every core."""
-    return blocks(inputs, min(size, max(64, -(-inputs // CORES))))
+def job_blocks(inputs: int, nodes: int, dims: int) -> list[slice]:
+    """Cut the inputs into blocks to score: larger for a long product, smaller for a large map."""
+    size = max(16, min(max(500, dims), 1_500_000 // nodes))
+    count = -(-inputs // size)
+    if inputs >= 128:  # The same number of blocks for every core.
+        count += -count % min(CORES, inputs // 64)
+    return blocks(inputs, -(-inputs // count))
 
 
 def leaders(scores: np.ndarray, slack: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -83,7 +94,6 @@ class Scorer:
     def __init__(self, models: np.ndarray, dtype: np.dtype) -> None:
         self.models, self.frame, (size, dims) = models, Frame(models, dtype), models.shape
         self.table = np.empty((size, dims + 1), np.float32)
-        self.block_size = max(16, min(max(256, dims), 4_000_000 // size))
 
         def fill(part: slice) -> float:
             length = lengths(self.frame(models[part], self.table[part, :dims]))
@@ -96,8 +106,8 @@ class Scorer:
         self, inputs: np.ndarray, nodes: np.ndarray | slice = slice(None)
     ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Score a block of inputs (rows) on `nodes`; give also each one's slack and length."""
-        block = np.ones((len(inputs), self.table.shape[1]), np.float32)
-        length = lengths(self.frame(inputs, block[:, :-1]))
+        block = self.frame.padded(inputs)
+        length = lengths(block[:, :-1])
         slack = ROUNDING * self.longest * (length + self.longest)
         return block @ self.table[nodes].T, slack, length
 
@@ -125,7 +135,7 @@ def nearest(inputs: np.ndarray, models: np.ndarray, barred: np.ndarray | None = 
             scores[np.arange(len(scores)), barred[part]] = -np.inf
         return scorer.winners(inputs[part], nodes, scores, slack)
 
-    return np.concatenate(spread(search, job_blocks(len(inputs), scorer.block_size)))
+    return np.concatenate(spread(search, job_blocks(len(inputs), *models.shape)))
 
 
 def distances(inputs: np.ndarray, models: np.ndarray, nodes: np.ndarray) -> np.ndarray:

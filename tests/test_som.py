@@ -1,0 +1,278 @@
+import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import plain
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from minisom import MiniSom
+from sklearn.decomposition import PCA
+from threadpoolctl import threadpool_info
+
+import ctm
+from ctm.som.bounds import BoundedSearch
+from ctm.som.quick import QuickSearch
+
+LATTICES = ["rectangular", "hexagonal"]
+shapes = st.tuples(st.integers(1, 7), st.integers(1, 7))
+
+
+def named(matrix):
+    return ctm.WordVectors([f"w{i}" for i in range(len(matrix))], matrix)
+
+
+def blobs(n, dims, seed=0, dtype=np.float32):
+    rng = np.random.default_rng(seed)
+    centers = rng.normal(size=(6, dims))
+    return named((centers[rng.integers(6, size=n)] + rng.normal(size=(n, dims))).astype(dtype))
+
+
+def spy(monkeypatch, search):
+    """Record whether each call of a fast search found the winners."""
+    calls, original = [], search.__call__
+
+    def recorded(self, argument):
+        found = original(self, argument)
+        calls.append(found is not None)
+        return found
+
+    monkeypatch.setattr(search, "__call__", recorded)
+    return calls
+
+
+@given(
+    shapes,
+    st.sampled_from(LATTICES),
+    st.sampled_from(["gaussian", "bubble"]),
+    st.sampled_from([0.5, 1, 1.5, 2, 7]),
+    st.integers(1, 30),
+)
+def test_one_epoch_matches_a_plain_loop(shape, lattice, neighborhood, radius, n):
+    vectors, start = blobs(n, 4, n), np.random.default_rng(n).normal(size=(*shape, 4))
+    options = {"lattice": lattice, "neighborhood": neighborhood}
+    som = ctm.train_map(vectors, shape, epochs=1, radius=radius, init=start, **options)
+    expected = plain.epoch(vectors.matrix, start, radius, **options)
+    np.testing.assert_allclose(som.codebook, expected, atol=1e-10)
+
+
+@pytest.mark.parametrize("lattice", LATTICES)
+@pytest.mark.parametrize(("n", "dtype"), [(90, np.float32), (700, np.float32), (700, np.float64)])
+def test_whole_runs_on_the_fast_path_match_a_plain_loop(monkeypatch, lattice, n, dtype):
+    calls, vectors = spy(monkeypatch, QuickSearch), blobs(n, 60, dtype=dtype)
+    som = ctm.train_map(vectors, (19, 24), epochs=14, radius=(12, 1), lattice=lattice)
+    expected = ctm.train_map(vectors, (19, 24), epochs=0, lattice=lattice).codebook
+    for radius in np.linspace(12, 1, 14):
+        expected = plain.epoch(vectors.matrix, expected, radius, lattice)
+    assert sum(calls) >= 5
+    np.testing.assert_allclose(som.codebook, expected, atol=1e-9)
+
+
+@pytest.mark.parametrize("lattice", LATTICES)
+@pytest.mark.parametrize("neighborhood", ["gaussian", "bubble"])
+def test_convergence_with_bounds_matches_a_plain_loop(monkeypatch, lattice, neighborhood):
+    calls, vectors = spy(monkeypatch, BoundedSearch), blobs(1_500, 5)
+    options = {"lattice": lattice, "neighborhood": neighborhood}
+    start = ctm.train_map(vectors, (12, 14), epochs=6, lattice=lattice)
+    assert not start.converged
+    som = ctm.train_map(vectors, (12, 14), epochs=0, init=start.codebook, converge=True, **options)
+    expected = start.codebook
+    for _ in som.changes[:30]:
+        expected = plain.epoch(vectors.matrix, expected, 1, **options)
+    if neighborhood == "gaussian":
+        assert som.converged and all(som.changes[:-1])
+    assert len(calls) >= 5
+    same = ctm.train_map(
+        vectors, (12, 14), epochs=len(som.changes[:30]), radius=1, init=start.codebook, **options
+    )
+    np.testing.assert_allclose(same.codebook, expected, atol=1e-9)
+    np.testing.assert_array_equal(som.winners, plain.winners(vectors.matrix, som.models))
+
+
+def test_winners_and_errors_agree_with_minisom():
+    vectors = blobs(200, 8, dtype=np.float64)
+    som = ctm.train_map(vectors, (6, 9), epochs=10)
+    peer = MiniSom(6, 9, 8)
+    peer.get_weights()[:] = som.codebook
+    assert som.positions.to_numpy().tolist() == [list(peer.winner(x)) for x in vectors.matrix]
+    assert som.quantization_error == pytest.approx(peer.quantization_error(vectors.matrix))
+    np.testing.assert_array_equal(som.hits(), peer.activation_response(vectors.matrix))
+
+
+@pytest.mark.parametrize(("offset", "scale"), [(0, 1), (1e4, 1e-3), (0, 1e-20), (0, 1e20)])
+def test_winners_are_exact_whatever_the_units(offset, scale):
+    vectors = named(blobs(300, 40, dtype=np.float64).matrix * scale + offset)
+    som = ctm.train_map(vectors, (16, 20), epochs=12)
+    np.testing.assert_array_equal(som.winners, plain.winners(vectors.matrix, som.models))
+    reference = ctm.train_map(blobs(300, 40, dtype=np.float64), (16, 20), epochs=12)
+    np.testing.assert_array_equal(som.winners, reference.winners)
+
+
+def test_ties_go_to_the_lowest_node_and_near_ties_to_the_nearer():
+    start = np.array([[[5.0], [1], [1], [3 + 1e-12], [3]]])
+    assert ctm.train_map(
+        named([[0], [2], [2.9]]), (1, 5), epochs=0, init=start
+    ).winners.tolist() == [
+        1,
+        1,
+        4,
+    ]
+
+
+def test_small_hexagonal_map_by_hand():
+    start = np.arange(6.0).reshape(2, 3, 1)
+    som = ctm.train_map(
+        named([[0.1], [2.4], [4.1]]), (2, 3), epochs=0, init=start, lattice="hexagonal"
+    )
+    adjacent = [[1, 3], [0, 2, 3, 4], [1, 4, 5], [0, 1, 4], [1, 2, 3, 5], [2, 4]]
+    gaps = [np.mean([abs(i - j) for j in others]) for i, others in enumerate(adjacent)]
+    np.testing.assert_allclose(som.umatrix().ravel(), gaps)
+    assert som.winners.tolist() == [0, 2, 4]
+    assert som.quantization_error == pytest.approx(0.2)
+    assert som.topographic_error == pytest.approx(1 / 3)
+
+
+@given(shapes, st.sampled_from(LATTICES), st.integers(1, 25), st.integers(1, 6))
+def test_invariants(shape, lattice, n, epochs):
+    vectors = blobs(n, 3, epochs, np.float64)
+    som = ctm.train_map(vectors, shape, epochs=epochs, lattice=lattice)
+    assert (som.models >= vectors.matrix.min(axis=0) - 1e-9).all()
+    assert (som.models <= vectors.matrix.max(axis=0) + 1e-9).all()
+    assert som.hits().sum() == n and som.hits().shape == shape
+    assert som.place(vectors).equals(som.positions)
+    points = plain.node_positions(*shape, lattice)
+    adjacent = np.isclose(np.linalg.norm(points[:, None] - points, axis=2), 1)
+    gaps = np.linalg.norm(som.models[:, None] - som.models, axis=2) * adjacent
+    np.testing.assert_allclose(som.umatrix().ravel(), gaps.sum(1) / np.maximum(1, adjacent.sum(1)))
+
+
+@pytest.mark.parametrize("shape", [(3, 5), (5, 3)])
+@pytest.mark.parametrize("dims", [6, 2_100])
+def test_linear_start_spans_the_principal_axes(shape, dims):
+    matrix = np.random.default_rng(0).normal(size=(60, dims)) * np.r_[90, 40, np.ones(dims - 2)]
+    codebook = ctm.train_map(named(matrix), shape, epochs=0).codebook
+    pca = PCA(2, svd_solver="full").fit(matrix)
+    spans = pca.transform(codebook.reshape(-1, dims)) / pca.transform(matrix).std(axis=0)
+    spans = np.abs(spans.reshape(*shape, 2).swapaxes(0, int(shape[0] > shape[1])))
+    np.testing.assert_allclose(spans[:, :, 0], [[1, 0.5, 0, 0.5, 1]] * 3, atol=1e-6)
+    np.testing.assert_allclose(spans[:, :, 1].T, [[1, 0, 1]] * 5, atol=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("matrix", "shape", "radius"),
+    [
+        (np.eye(3), (10, 10), None),
+        (np.eye(3), (1, 40), 0.5),
+        (np.eye(3), (1, 300), (60, 0.1)),
+        (np.ones((9, 40)), (20, 20), None),
+        (np.zeros((2, 1)), (1, 1), None),
+        (np.eye(50), (30, 30), 1e9),
+    ],
+)
+def test_awkward_maps_stay_finite(matrix, shape, radius):
+    som = ctm.train_map(named(matrix), shape, radius=radius, epochs=8)
+    assert np.isfinite(som.codebook).all() and np.isfinite(som.umatrix()).all()
+    assert 0 <= som.topographic_error <= 1
+
+
+def test_a_model_with_no_weight_keeps_its_vector():
+    start = np.arange(200.0).reshape(1, 200, 1)
+    som = ctm.train_map(named([[0.2]]), (1, 200), epochs=2, radius=1, init=start)
+    assert som.codebook[0, [0, 30, 199], 0].tolist() == pytest.approx([0.2, 0.2, 199])
+
+
+@pytest.mark.parametrize(
+    ("n", "dims", "shape", "megabytes"),
+    [(5_000, 20, (200, 200), 150), (200_000, 100, (20, 20), 40)],
+)
+def test_memory_stays_small(monkeypatch, n, dims, shape, megabytes):
+    monkeypatch.setattr(ctm.cores, "CORES", 2)
+    vectors = blobs(n, dims)
+    tracemalloc.start()
+    ctm.train_map(vectors, shape, epochs=3)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < megabytes * 1e6
+
+
+def test_online_training_follows_the_classic_rule():
+    x, start = np.array([1.0, 2]), np.random.default_rng(0).normal(size=(3, 4, 2))
+    som = ctm.train_map(named([x]), (3, 4), epochs=2, radius=(2, 1), init=start, method="online")
+    models, points = start.reshape(-1, 2), plain.node_positions(3, 4, "rectangular")
+    for radius, rate in [(2, 0.5), (1, 0.25)]:
+        d = np.linalg.norm(points - points[plain.winners([x], models)], axis=1)
+        models = models + rate * np.exp(-(d**2) / (2 * radius**2))[:, None] * (x - models)
+    np.testing.assert_allclose(som.models, models)
+
+
+def test_calibration_and_hits():
+    vectors = ctm.WordVectors(["a", "b"], [[1, 0.1], [0.5, 0.5]], [7, 2])
+    som = ctm.train_map(vectors, (1, 3), epochs=0, init=np.array([[[0, 0], [9, 0], [0.6, 0.6]]]))
+    assert som.hits(["a"]).tolist() == [[0, 0, 1]]
+    assert som.hits(["a"], match="dot").tolist() == [[0, 1, 0]]
+    assert som.calibrated().hits(tokens=True).tolist() == [[0, 7, 2]]
+    assert som.place(vectors, match="dot")["col"].tolist() == [1, 2]
+    assert som.calibrated().quantization_error == som.quantization_error
+    assert som.hits([]).sum() == 0
+
+
+def test_threads_leave_blas_as_they_found_it():
+    vectors, before = blobs(400, 30), threadpool_info()
+    with ThreadPoolExecutor(4) as pool:
+        maps = list(pool.map(lambda _: ctm.train_map(vectors, epochs=10).codebook, range(4)))
+    assert all(np.array_equal(maps[0], other) for other in maps)
+    assert threadpool_info() == before
+
+
+def test_a_bar_shows_only_on_long_runs(monkeypatch, capsys):
+    ctm.train_map(blobs(5, 2), epochs=3)
+    assert not capsys.readouterr().err
+    monkeypatch.setattr(ctm.progress, "PATIENCE", 0)
+    ctm.train_map(blobs(5, 2), epochs=3)
+    assert "Training the map" in capsys.readouterr().err
+
+
+def test_cached_maps_are_reused_and_never_stale(monkeypatch, tmp_path):
+    monkeypatch.setenv("CTM_CACHE", str(tmp_path))
+    vectors, trained = blobs(30, 4), []
+
+    def cached(vectors, **options):
+        trained.clear()
+        return ctm.cached_map(vectors, (4, 5), progress=lambda *_: trained.append(1), **options)
+
+    first = cached(vectors, epochs=5)
+    again = cached(vectors, epochs=5)
+    assert not trained and (again.parameters, again.changes) == (first.parameters, first.changes)
+    np.testing.assert_array_equal(again.codebook, first.codebook)
+    for change in [
+        {"epochs": 6},
+        {"epochs": 5, "radius": 2},
+        {"epochs": 5, "init": first.codebook},
+    ]:
+        assert cached(vectors, **change) and trained
+    assert cached(blobs(30, 4, seed=1), epochs=5) and trained
+    for file in tmp_path.rglob("*.npz"):
+        file.write_bytes(file.read_bytes()[:200])
+    np.testing.assert_array_equal(cached(vectors, epochs=5).codebook, first.codebook)
+    monkeypatch.setattr(ctm.cache, "_training_code", lambda: b"another version")
+    assert cached(vectors, epochs=5) and trained
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"shape": (100_000, 100_000)}, "too large for memory"),
+        ({"shape": (1_900, 1_900)}, "too large for memory"),
+        ({"shape": 5}, "rows, cols"),
+        ({"shape": (0, 5)}, "rows"),
+        ({"epochs": -1}, "epochs"),
+        ({"radius": (3, 0)}, "above 0"),
+        ({"radius": "wide"}, "radius"),
+        ({"lattice": "hex"}, "'hexagonal'"),
+        ({"init": np.zeros((2, 2))}, "shaped like the codebook"),
+        ({"method": "online", "lattice": "hexagonal"}, "method='batch'"),
+    ],
+)
+def test_bad_settings_name_their_cause(options, message):
+    with pytest.raises(ValueError, match=message):
+        ctm.train_map(blobs(5, 2), **options)

@@ -1,4 +1,4 @@
-"""Run the benchmarks named, or all of them, and print Markdown. Use 'make bench' on an idle machine."""
+"""Run the benchmarks named, or all of them, and print Markdown. Use an idle machine."""
 
 import os
 import platform

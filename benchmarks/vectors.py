@@ -1,11 +1,12 @@
 """Our vectors against word2vec: how well they map, and how fast they are made."""
 
 import numpy as np
-from common import TUNED_WORD2VEC, best_time, header, peer, row
+from common import HERE, TUNED_WORD2VEC, best_time, header, peer, row
 
 import ctm
 
 SEEDS = range(5)
+SAMPLES = HERE.parents[1] / "shared" / "samples"  # Third-party files, where they are at hand.
 
 
 def tasks():
@@ -48,6 +49,16 @@ def main():
         return scores
 
     report("Mean", np.mean([report(task[0].name, accuracies(*task)) for task in tasks()], axis=0))
+
+    if SAMPLES.is_dir():
+        header("The same on smaller corpora, by their own tags (top 300)", "Corpus", *columns)
+        for path in [
+            *sorted(SAMPLES.glob("*.conllu")),
+            SAMPLES / "LCMC_A.xml",
+            SAMPLES / "eve.cha",
+        ]:
+            corpus = ctm.read_corpus(path)
+            report(corpus.name, accuracies(corpus, ctm.tag_classes(corpus), 3, 300, (50, 60), 200))
 
     header(
         "From a loaded People's Daily to vectors", "Function", "Time", "Peer", "Its time", "Ratio"

@@ -16,7 +16,11 @@ _PATTERN = re.compile(r"[*?[]")
 
 
 def tag_classes(
-    source: Corpus | pd.Series, *, fine: bool = False, tagset: str | None = None
+    source: Corpus | pd.Series,
+    *,
+    fine: bool = False,
+    tagset: str | None = None,
+    keep_unknown: bool = False,
 ) -> pd.Series:
     """Give each word the class of its commonest tag.
 
@@ -28,6 +32,8 @@ def tag_classes(
         Split noun, verb, adjective, quantifier, classifier and closed into about twelve classes.
     tagset : "penn", "universal", "pku", "chat" or "c5", optional
         Left out, it is recognized from the tags.
+    keep_unknown : bool, default False
+        If the tags are of no known set, use them as the classes and raise no error.
 
     Returns
     -------
@@ -38,7 +44,12 @@ def tag_classes(
     if not isinstance(tags, pd.Series):
         raise ValueError(f"Expected a corpus or a Series of tags, not {type(source).__name__}.")
     counts = {str(tag): n for tag, n in tags.value_counts().items() if n}
-    tagset = one_of("tagset", tagset, _tagsets()) if tagset else _recognize(counts)
+    try:
+        tagset = one_of("tagset", tagset, _tagsets()) if tagset else _recognize(counts)
+    except ValueError:
+        if tagset or not keep_unknown:
+            raise
+        return tags.rename("class")
     other, column = _tagsets()[tagset]["*"], "fine" if fine else "class"
     class_of = {tag: (_row(tag, tagset) or other)[column] or None for tag in counts}
     return tags.astype(object).map(class_of).dropna().rename("class")

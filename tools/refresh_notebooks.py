@@ -1,6 +1,6 @@
 """Run the notebooks and save their outputs, with a picture of each figure for GitHub to show.
 
-Also gathers the tables in docs/results.md from those outputs, and redraws the README's map.
+Also writes the table in docs/results.md, the README's map and docs/api.md.
 Name some notebooks by number to run only those: make notebooks ARGS="01 04"
 """
 
@@ -13,6 +13,7 @@ from tempfile import TemporaryDirectory
 import nbformat
 import plotly.graph_objects as go
 import plotly.io as pio
+from api_page import write_api_page
 from nbclient import NotebookClient
 from results_page import write_results_page
 
@@ -85,3 +86,4 @@ if __name__ == "__main__":
             refresh(notebook_path)
     copy_first_map()
     write_results_page()
+    write_api_page()

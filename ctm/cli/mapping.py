@@ -150,9 +150,4 @@ def _classes(options: argparse.Namespace, corpus: ctm.Corpus) -> pd.Series | Non
         return getattr(ctm.datasets, f"{choice}_classes")()
     if choice:
         return ctm.read_classes(choice, corpus, language=options.language)
-    if corpus.tags is None:
-        return None
-    try:
-        return ctm.tag_classes(corpus)
-    except ValueError:  # The tags are the user's own invention, so they are the classes.
-        return corpus.word_tags()
+    return None if corpus.tags is None else ctm.tag_classes(corpus, keep_unknown=True)

@@ -14,6 +14,7 @@ from ctm.datasets.sources import obtain
 
 _ENTRY = re.compile(r"^(\S+) (\S+) \[(.*?)\] /(.*)/", re.M)
 _POINTER = re.compile(r"(\w+ )?variant of|see |used in |surname |CL:|(also|Taiwan) pr\.|abbr\. for")
+_SEE = re.compile(r"(?:(?:\w+ )?variant of|see|abbr\. for) (?:\w+\|)?([\u3400-\u9fff]+)")
 _ASIDE = re.compile(r"\s*(\([^)]*\)|\[[^]]*\])")
 _TONE_MARKS = dict(zip("12345", ["\u0304", "\u0301", "\u030c", "\u0300", ""], strict=True))
 _LONGEST = 8  # Characters in a piece of a word that the dictionary lacks.
@@ -42,14 +43,14 @@ def chinese_glosses(words: Iterable[str] | None = None) -> pd.DataFrame:
     usual = {word: (pinyin, english) for word, pinyin, english in table.to_numpy()}
 
     def gloss(piece: str) -> tuple[str, str, str]:
-        if piece not in entries:
-            return piece, piece, piece
-        pinyin, english, meaning = _gloss(entries[piece])
+        pinyin, english, meaning = _gloss(entries[piece]) if piece in entries else [piece] * 3
+        if target := _SEE.match(meaning):  # The entry only points to another.
+            _, english, meaning = _gloss(entries.get(target[1], entries[piece]))
         return *usual.get(piece, (pinyin, english)), meaning
 
     rows = {}
     for word in entries if words is None else words:
-        if word in entries and not word.isascii():
+        if (word in entries or word in usual) and not word.isascii():
             rows[word] = *gloss(word), True
         elif re.search(r"[\u3400-\u9fff]", word):
             pinyin, english, _ = zip(*map(gloss, _pieces(word, entries)), strict=True)
@@ -80,6 +81,8 @@ def _gloss(readings: Readings) -> tuple[str, str, str]:
     first = (senses or everything.split("/"))[0]
     label = re.split(r"[;,]", _ASIDE.sub("", first).strip() or first)[0].removeprefix("to ")
     label = re.sub(r"classifier (used )?for", "cl.", label)
+    if len(label) > 20 and (name := re.match(r"(?:[A-Z][\w'-]+ )+(?![A-Z])", label)):
+        label = name[0].strip()  # "Hunan province in south central China".
     if len(label) > 20:
         label = label[:20].rsplit(" ", 1)[0] + "…"
     meanings = [

@@ -101,6 +101,7 @@ def bars(
     ticks = [wrapped(shortened(group, 90), 280, 12) for group in groups]
     pitch = max(20 * len(series) + 12, 16 * max(map(len, ticks)) + 4)
     step, traces, values = 20 / pitch, [], []
+    digits = 2 - int(np.log10(table[y].abs().max() or 1))  # What the longest bar would show.
     for i, (name, shade, mean, std) in enumerate(series):
         down = (np.arange(len(groups)) + (i - (len(series) - 1) / 2) * step).round(3).tolist()
         bar = {"type": "bar", "orientation": "h", "x": rounded(mean), "y": down}
@@ -109,7 +110,7 @@ def bars(
             bar | {"error_x": error_bars(std)} | described(name, groups, mean, std, percent)
         )
         for value, height in zip(mean, down, strict=True):
-            text = written(value, percent)
+            text = written(value if percent or log_y else round(value, digits), percent)
             values.append(note(text, 1, height, yref="y", yanchor="middle", xshift=8))
     left = min(280, max(text_width(str(group), 12) for group in groups)) + 10
     legend = [name for name, *_ in series if color]
@@ -194,4 +195,4 @@ def _series(
 def _with_spread(caption: str, table: pd.DataFrame, x: str, color: str | None) -> str:
     repeats = table[list({x, color or x})].map(str).value_counts()
     runs = f"{repeats.max()}" if repeats.nunique() == 1 else f"up to {repeats.max()}"
-    return caption + f" Means of {runs} runs; error bars are ±1 SD." * bool(repeats.max() > 1)
+    return caption + f" Means of {runs} values; error bars are ±1 SD." * bool(repeats.max() > 1)

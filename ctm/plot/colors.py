@@ -9,17 +9,17 @@ INK, MUTED, FAINT, RULE = "#1f2328", "#57606a", "#f4f5f7", "#d0d5db"
 UNCLASSED = "no class"
 
 # The six main classes differ in lightness or along blue to yellow, which red-green color
-# blindness leaves intact. Kinds of nouns are blues, kinds of verbs reds, the rest muted.
+# blindness leaves intact. Kinds of nouns are blues, most verbs reds, the rest muted.
 CLASS_COLORS = {
     "noun": "#1560d4",
     "name": "#14207a",
     "place": "#00738f",
-    "organization": "#5b3fd9",
+    "organization": "#2b4fb0",
     "time": "#3f5a85",
     "verb": "#c94300",
     "verb stem": "#c94300",
-    "auxiliary": "#7a1010",
-    "past form": "#cc1f62",
+    "auxiliary": "#5b3fd9",
+    "past form": "#a3104a",
     "-ing form": "#996000",
     "adjective": "#007a62",
     "quantifier": "#8a1a8c",
@@ -27,10 +27,10 @@ CLASS_COLORS = {
     "classifier": "#523a00",
     "closed": "#23272e",
     "pronoun": "#23272e",
-    "preposition": "#5f6b00",
+    "preposition": "#0b4a26",
     "article": "#6b6b6b",
     "determiner": "#75549c",
-    "adverb": "#0b4a26",
+    "adverb": "#6b6b00",
     "conjunction": "#85564a",
     "particle": "#4d2245",
     "other": "#546e70",

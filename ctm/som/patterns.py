@@ -68,7 +68,7 @@ class Patterns:
         return (down.T @ by_row.reshape(len(down), -1)).reshape(-1, sums.shape[1])
 
     def by_row(self, parts: np.ndarray, inputs: np.ndarray) -> np.ndarray:
-        """Give each input's `wide` products and a 1 for each row, shaped (rows, inputs, wide + 1)."""
+        """Give each input's `wide` products and a 1, by row: shaped (rows, inputs, wide + 1)."""
         rows, n = self.lattice.rows, len(inputs)
         out = np.empty((rows, self.wide + 1, n), F32)
         out[:, -1] = 1

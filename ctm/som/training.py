@@ -53,7 +53,8 @@ def train_map(
     method : "batch" or "online"
         Online is the one-word-at-a-time rule, for rectangular Gaussian maps.
     converge : bool, default False
-        Go on at the last radius until no winner changes, for at most 500 more epochs.
+        Go on at the last radius until no winner changes, for at most 500 more epochs. A few
+        words can swap places for ever; then the map's `converged` is False.
     seed : int, default 0
         Chooses a random start, and the order of online training.
     progress : bool or function, default True

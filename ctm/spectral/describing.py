@@ -6,6 +6,7 @@ as a guard. The scores are flat around them.
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy import sparse
@@ -38,7 +39,7 @@ class Neighbors:
 
 def in_blocks(describe: Describe, neighbors: Neighbors, rows: np.ndarray) -> np.ndarray:
     """Describe many rows on all cores. The blocks are fixed, so the result is too."""
-    n = 1 + len(rows) // 1_024  # Every nth row, because the first have far more neighbors.
+    n = 1 + len(rows) // 512  # Every nth row, because the first have far more neighbors.
     found = spread(lambda i: describe(neighbors.damped(rows[i::n])), range(n))
     vectors = np.empty((len(rows), found[0].shape[1]), np.float32)
     for i, some in enumerate(found):
@@ -51,15 +52,21 @@ def first_order(
 ) -> Describe:
     """Describe words by which neighbors they have: a truncated SVD of the damped counts."""
 
-    def features(block: Block) -> sparse.csr_array:
-        sides = []
-        for offset, side in block.items():
-            lengths = np.maximum(np.sqrt(side.power(2).sum(axis=1)), 1e-6)
-            sides.append(sparse.diags_array(_weight(offset) / lengths) @ side)
-        return sparse.hstack(sides, format="csr")
+    def scales(block: Block) -> list[np.ndarray]:
+        """Give the factors that bring each offset's rows to that offset's weight."""
+        lengths = {offset: np.sqrt(side.power(2).sum(axis=1)) for offset, side in block.items()}
+        return [_weight(offset) / np.maximum(lengths[offset], 1e-6) for offset in block]
 
-    axes = _main_directions(features(neighbors.damped(common)), dims, rng)
-    return lambda block: unit_rows(features(block) @ axes)
+    fitted = neighbors.damped(common)
+    for side, scale in zip(fitted.values(), scales(fitted), strict=True):
+        side.data *= np.repeat(scale, np.diff(side.indptr))
+    axes = _main_directions(list(fitted.values()), dims, rng)
+
+    def describe(block: Block) -> np.ndarray:
+        terms = zip(block.values(), scales(block), axes, strict=True)
+        return unit_rows(np.sum([scale[:, None] * (side @ a) for side, scale, a in terms], axis=0))
+
+    return describe
 
 
 def with_second_order(
@@ -95,7 +102,7 @@ def with_second_order(
         ]
         return np.hstack(parts)
 
-    axes = _main_directions(in_blocks(features, neighbors, common), dims, rng)
+    [axes] = _main_directions([in_blocks(features, neighbors, common)], dims, rng)
     return lambda block: unit_rows(features(block) @ axes)
 
 
@@ -104,22 +111,26 @@ def _weight(offset: int) -> float:
 
 
 def _main_directions(
-    features: np.ndarray | sparse.csr_array, dims: int, rng: np.random.Generator
-) -> np.ndarray:
-    """Find the first right singular vectors, shaped (features, dims); zeros beyond the rank.
+    tables: list[np.ndarray | sparse.csr_array], dims: int, rng: np.random.Generator
+) -> list[np.ndarray]:
+    """Find the first right singular vectors of tables set side by side; zeros beyond the rank.
 
     This is a randomized SVD that orthogonalizes only the short side. scikit-learn's does the long
     one too, which here would take most of the time.
     """
-    basis = rng.standard_normal((features.shape[0], dims + 24), np.float32)
+    basis = rng.standard_normal((tables[0].shape[0], dims + 24), np.float32)
     for _ in range(3):
-        basis = np.linalg.qr(features @ (features.T @ basis))[0]
-    small = features.T @ basis
-    squares, turn = np.linalg.eigh((small.T @ small).astype(np.float64))
+        basis = np.linalg.qr(np.sum(spread(partial(_there_and_back, basis), tables), axis=0))[0]
+    small = [table.T @ basis for table in tables]
+    squares, turn = np.linalg.eigh(np.sum([part.T @ part for part in small], 0, np.float64))
     kept = np.flatnonzero(squares > 1e-6 * squares[-1])[::-1][:dims]
     scaled = np.zeros((len(turn), dims), np.float32)
     scaled[:, : len(kept)] = turn[:, kept] / np.sqrt(squares[kept])
-    return small @ scaled
+    return [part @ scaled for part in small]
+
+
+def _there_and_back(basis: np.ndarray, table: np.ndarray | sparse.csr_array) -> np.ndarray:
+    return table @ (table.T @ basis)
 
 
 def _centroids(points: np.ndarray, rng: np.random.Generator) -> np.ndarray:

@@ -57,11 +57,12 @@ class MapControls:
         self.all = [self.min_count, self.words, self.rows, self.cols, self.epochs, self.seed]
         self.all.append(self.vectors)
 
-    def steps(self) -> list[Step]:
-        """Give the recipe for the settings as they stand."""
+    def steps(self, seed: int | None = None) -> list[Step]:
+        """Give the recipe for the settings as they stand, or with another seed."""
+        seed = self.seed.value if seed is None else seed
         shape = self.rows.value, self.cols.value
         training = {"shape": shape, "epochs": self.epochs.value, "radius": self._radii(sum(shape))}
-        settings = self.vectors.value, self.min_count.value, self.seed.value, self.words.value
+        settings = self.vectors.value, self.min_count.value, seed, self.words.value
         return recipe(*settings, **training)
 
     def _radii(self, size: int) -> tuple[float, ...]:

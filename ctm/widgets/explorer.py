@@ -22,6 +22,7 @@ from ctm.plot.words import Glosses, glossary
 from ctm.progress import Report
 from ctm.som import WordMap
 from ctm.spelling import find_word, spellings
+from ctm.vectors import WordVectors
 from ctm.widgets.board import FULL, Board, button, quiet, reveal, typed_words, watch
 from ctm.widgets.cards import score_card, word_card
 from ctm.widgets.controls import MapControls
@@ -87,6 +88,7 @@ class _Made:
 
     steps: list[Step]
     counts: NeighborCounts
+    vectors: WordVectors
     som: WordMap
 
 
@@ -144,6 +146,16 @@ class Explorer(Board):
         return self._made.som
 
     @property
+    def vectors(self) -> WordVectors:
+        """The vectors of every word above the threshold, on the map or not."""
+        self._worker.wait()
+        return self._made.vectors
+
+    def with_seed(self, seed: int) -> WordMap:
+        """Make the map that the controls describe, with another seed. The screen stays as it is."""
+        return Pipeline(self._corpus).run(self.controls.steps(seed), lambda step: None, True)["som"]
+
+    @property
     def classes(self) -> pd.Series | None:
         """The classes by word, with the corrections made here."""
         if self._classes is None:
@@ -162,7 +174,7 @@ class Explorer(Board):
     def _make(self, starting: Callable[[Step], None], progress: Report | bool) -> _Made:
         steps = self.controls.steps()
         results = self._pipeline.run(steps, starting, progress)
-        return _Made(steps, results["counts"], results["som"])
+        return _Made(steps, results["counts"], results["vectors"], results["som"])
 
     def _retrain(self) -> None:
         good = self._made

@@ -50,9 +50,9 @@ def recipe(kind: str, min_count: int, seed: int, words: int, **training: Any) ->
     _, counting, function, arguments = KINDS[kind]
     threshold = {"min_count": min_count}
     seeding = {} if kind == "hal" else {"seed": seed}
-    source = (
-        "corpus" if kind == "spectral" else "counts"
-    )  # Spectral vectors count in their own way.
+    if kind == "hal" and seed:  # HAL has nothing random in it, so the seed starts the map.
+        training |= {"init": "random", "seed": seed}
+    source = "corpus" if kind == "spectral" else "counts"  # Spectral counts in its own way.
     return [
         Step("counts", "count_neighbors", "corpus", threshold | counting),
         Step("vectors", function, source, threshold | arguments | seeding),

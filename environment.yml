@@ -1,0 +1,31 @@
+# For conda users, and for Windows. In this folder:
+#   conda env create -f environment.yml
+#   conda activate contextual-som
+#   ctm lab
+name: contextual-som
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - anywidget>=0.9
+  - chardet>=7
+  - conllu>=6
+  - ipywidgets>=8.1
+  - jieba>=0.42
+  - jupyterlab>=4.2
+  - minisom>=2.3.5
+  - numpy>=2.0
+  - openpyxl>=3.1
+  - pandas>=2.2
+  - platformdirs>=4
+  - plotly>=6.3
+  - pooch>=1.8
+  - regex>=2024.4
+  - scikit-learn>=1.6
+  - scipy>=1.14
+  - threadpoolctl>=3.5
+  - tqdm>=4.66
+  - pip
+  - pip:
+      - --editable .  # This also brings pylangacq and pypi-simple.

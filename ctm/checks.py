@@ -14,6 +14,13 @@ def whole_number(name: str, value: Any, least: int = 1, most: int | None = None)
     return int(value)
 
 
+def yes_or_no(name: str, value: Any) -> bool:
+    """Return `value` as a bool. Text is refused, because "False" would count as true."""
+    if isinstance(value, str):
+        raise ValueError(f"{name} must be True or False, without quotes, not {value!r}.")
+    return bool(value)
+
+
 def one_of(name: str, value: Any, choices: Collection[str]) -> str:
     """Return `value` if it is among `choices`, or list them."""
     if not isinstance(value, str) or value not in choices:

@@ -9,7 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from ctm.arrays import frozen, unit_rows
-from ctm.checks import whole_number
+from ctm.checks import whole_number, yes_or_no
 from ctm.codes import MAX_DIMS, word_codes
 from ctm.cores import spread
 from ctm.corpus import Corpus
@@ -37,7 +37,7 @@ def context_vectors(
     Parameters
     ----------
     corpus : Corpus or NeighborCounts
-        Ready counts keep the punctuation that they were counted with.
+        Ready counts keep their punctuation, and their threshold where it is higher.
     min_count, max_words : int
         The lexicon: words with at least `min_count` occurrences, up to the commonest `max_words`.
         Other words keep their place in the text and add nothing.
@@ -103,10 +103,10 @@ def context_vectors(
         "dims": {int(k): int(d) for k, d in dims.items()}
         if isinstance(dims, Mapping)
         else int(dims),
-        "window": int(window),
+        "window": None if isinstance(dims, Mapping) else int(window),
         "epsilon": None if epsilon is None else float(epsilon),
         "codes": "hand-made features" if handmade else codes,
-        "normalize": bool(normalize),
+        "normalize": yes_or_no("normalize", normalize),
         "seed": int(seed),
     }
     return _as_vectors(counts, matrix, counted, parameters)
@@ -157,7 +157,7 @@ def hal_vectors(
         "method": "hal_vectors",
         "dims": dims and int(dims),
         "window": int(window),
-        "normalize": bool(normalize),
+        "normalize": yes_or_no("normalize", normalize),
     }
     return _as_vectors(counts, weighted.astype(np.float32).toarray(), counted, parameters)
 

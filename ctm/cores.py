@@ -65,6 +65,8 @@ def serial_blas() -> Iterator[None]:
 
 def spread(work: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Result]:
     """Do `work` on each job, on all cores, and return the results in order."""
+    if len(jobs) == 1 and getattr(_thread, "serial", False):
+        return [work(jobs[0])]
     results: list[Any] = [None] * len(jobs)
     waiting = iter(range(len(jobs)))
 

@@ -10,7 +10,7 @@ import pandas as pd
 from scipy import sparse
 
 from ctm.arrays import blocks
-from ctm.checks import whole_number
+from ctm.checks import whole_number, yes_or_no
 from ctm.corpus import CHUNK, Corpus, frequency_series
 from ctm.display import Summarized, settings
 from ctm.progress import reporting
@@ -167,6 +167,7 @@ def count_neighbors(
             "ctm.read_corpus(path) or ctm.Corpus.from_sentences(lists_of_tokens)."
         )
     window = whole_number("window", window, most=MAX_WINDOW)
+    punctuation, edges = yes_or_no("punctuation", punctuation), yes_or_no("edges", edges)
     ranked = corpus.ranked(punctuation)
     if edges:
         ranked = ranked[corpus.types[ranked] != EDGE]
@@ -187,7 +188,7 @@ def count_neighbors(
     shape = len(rows), len(columns)
     offsets = [d for d in range(1 if words is None else -window, window + 1) if d]
     matrices = {d: sparse.csr_array(shape, dtype=np.int32) for d in offsets}
-    for stream in _streams(corpus, window, bool(punctuation)):
+    for stream in _streams(corpus, window, punctuation):
         targets, contexts = row_of[stream], column_of[stream]
         for d in offsets:
             earlier, later = slice(window - abs(d), -abs(d)), slice(window, None)
@@ -203,8 +204,8 @@ def count_neighbors(
         "min_count": int(min_count),
         "max_words": max_words and int(max_words),
         "window": window,
-        "punctuation": bool(punctuation),
-        "edges": bool(edges),
+        "punctuation": punctuation,
+        "edges": edges,
     }
     return NeighborCounts(frequencies, context_frequencies, matrices, corpus.name, parameters)
 

@@ -8,6 +8,7 @@ _PACKAGE = Path(__file__).resolve().parent
 IN_CHECKOUT = not (_PACKAGE / "notebooks").is_dir()
 ROOT = _PACKAGE.parent if IN_CHECKOUT else _PACKAGE
 DATA = ROOT / "data"
+DOCS = ROOT / "docs"
 NOTEBOOKS = ROOT / "notebooks"
 
 

@@ -90,7 +90,10 @@ def test_lab_never_overwrites_edits(tmp_path):
     (folder / "00_how_it_works.ipynb").unlink()
     main(["lab", "--copy-only"])
     assert (folder / WALKTHROUGH).read_text() == "my edits"
-    assert len(list(folder.iterdir())) == 9
+    assert len(list(folder.glob("*.ipynb"))) == 9
+    for notebook in folder.glob("*.ipynb"):
+        for link in re.findall(r"\]\(([\w./]+)\)", notebook.read_text(encoding="utf-8")):
+            assert (folder / link).exists()
 
 
 def test_student_copies_have_no_solutions(tmp_path):
@@ -131,7 +134,7 @@ def test_the_wheel_opens_its_notebooks_behind_a_token_on_loopback(tmp_path):
                         break
                 time.sleep(0.1)
             listing = json.load(urllib.request.urlopen(f"{address}?token={token}", timeout=30))
-            assert len(listing["content"]) == 10
+            assert "99_only_in_the_wheel.ipynb" in [item["name"] for item in listing["content"]]
             with pytest.raises(urllib.error.HTTPError, match="403"):
                 urllib.request.urlopen(address, timeout=30)
         finally:

@@ -3,6 +3,7 @@ import os
 import re
 import subprocess
 import sys
+from datetime import datetime
 
 import nbformat
 import numpy as np
@@ -100,7 +101,8 @@ def test_uploads_never_replace_one_another(tmp_path):
     uploads = ctm.upload_button(tmp_path)
     assert uploads.folder is None
     for text in (b"first", b"second"):
-        uploads.button.value = [{"name": "../<b>.txt", "content": memoryview(text)}]
+        about = {"type": "text/plain", "size": len(text), "last_modified": datetime.now()}
+        uploads.button.value = [{"name": "../<b>.txt", "content": memoryview(text), **about}]
     assert [path.read_bytes() for path in sorted(tmp_path.glob("*/<b>.txt"))] == [
         b"first",
         b"second",

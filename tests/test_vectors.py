@@ -202,6 +202,16 @@ def test_spectral_vectors_have_unit_length_on_any_text(text):
     np.testing.assert_allclose(np.linalg.norm(vectors.matrix, axis=1), 1, atol=1e-5)
 
 
+def test_a_map_places_only_vectors_from_its_own_space():
+    corpus, other, _ = slot_language()
+    som = ctm.train_map(ctm.context_vectors(corpus), epochs=2)
+    assert len(som.place(ctm.context_vectors(other))) == 78
+    with pytest.raises(ValueError, match="their seed is 1, not 0"):
+        som.place(ctm.context_vectors(corpus, seed=1))
+    with pytest.raises(ValueError, match="their corpus is"):
+        ctm.train_map(ctm.spectral_vectors(corpus), epochs=2).hits(ctm.spectral_vectors(other))
+
+
 def test_word_vectors_look_up_select_and_stay_unchanged():
     matrix = np.array([[10.0, 0], [1, 1], [0, 3]])
     vectors = ctm.WordVectors(["king", "queen", "café"], matrix, [1, 5, 3])
@@ -229,6 +239,7 @@ def test_word_vectors_look_up_select_and_stay_unchanged():
         (lambda c: ctm.context_vectors(c, 1, codes="normal"), "'gaussian'"),
         (lambda c: ctm.context_vectors(c, 1, epsilon=np.nan), "epsilon"),
         (lambda c: ctm.context_vectors("some text"), "read_corpus"),
+        (lambda c: ctm.context_vectors(c, 1, punctuation="False"), "without quotes"),
         (lambda c: ctm.spectral_vectors("some text"), "read_corpus"),
         (lambda c: ctm.context_vectors(ctm.count_neighbors(c, 1), 1, window=2), "wider window"),
         (lambda c: ctm.context_vectors(ctm.count_neighbors(c, 1), punctuation=True), "Count again"),

@@ -15,6 +15,7 @@ import plotly.graph_objects as go
 import plotly.io as pio
 from api_page import write_api_page
 from nbclient import NotebookClient
+from PIL import Image
 from results_page import write_results_page
 
 from ctm import paths
@@ -46,7 +47,10 @@ def refresh(path: Path) -> None:
         if WIDGET in data:  # A widget lives only as long as its kernel.
             data.clear()
             data.update({"text/markdown": LIVE_NOTE, "text/plain": LIVE_NOTE.strip("*")})
-    _add_pictures([data for data in outputs if PLOTLY in data])
+    figures = [data for data in outputs if PLOTLY in data]
+    for data, picture in zip(figures, _pictures(figures), strict=True):
+        data.pop("text/html", None)
+        data["image/png"] = base64.b64encode(picture).decode()
     nbformat.write(notebook, path)
 
 
@@ -55,27 +59,24 @@ def _is_progress_bar(output: nbformat.NotebookNode) -> bool:
     return WIDGET in data and bool(re.search(r"\d%\|", data.get("text/plain", "")))
 
 
-def _add_pictures(outputs: list[dict]) -> None:
-    from PIL import Image
-
+def _pictures(outputs: list[dict], scale: int = 1) -> list[bytes]:
+    """Draw figures as PNG. JupyterLab shows one at its size in pixels, so keep the scale at 1."""
     pio.defaults.mathjax = False
     figures = [go.Figure(data=d[PLOTLY]["data"], layout=d[PLOTLY]["layout"]) for d in outputs]
     with TemporaryDirectory() as folder:
         files = [Path(folder, f"{i}.png") for i in range(len(figures))]
-        pio.write_images(figures, files, scale=1.5)
-        for data, file in zip(outputs, files, strict=True):
-            # A palette of 256 colors looks the same, at a third of the size.
+        pio.write_images(figures, files, scale=scale)
+        for file in files:  # A palette of 256 colors looks the same, at a third of the size.
             picture = Image.open(file).convert("RGB").quantize(256, dither=Image.Dither.NONE)
             picture.save(file, optimize=True)
-            data.pop("text/html", None)
-            data["image/png"] = base64.b64encode(file.read_bytes()).decode()
+        return [file.read_bytes() for file in files]
 
 
 def copy_first_map() -> None:
     """Give the README the walkthrough's Figure 1."""
     cells = nbformat.read(paths.NOTEBOOKS / "01_grimm_walkthrough.ipynb", as_version=4).cells
     outputs = next(cell.outputs for cell in cells if "readme" in cell.metadata.get("tags", []))
-    picture = base64.b64decode(outputs[-1].data["image/png"])
+    [picture] = _pictures([outputs[-1].data], scale=2)
     (paths.ROOT / "docs" / "images" / "grimm-map.png").write_bytes(picture)
 
 

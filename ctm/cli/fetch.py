@@ -32,8 +32,10 @@ def run(options: argparse.Namespace) -> None:
         except OSError:
             if name not in FALLBACKS:
                 raise
-            print(f"{SOURCES[name]['title']} is out of reach. In its place:")
             path = obtain(FALLBACKS[name])
+            print(f"{SOURCES[name]['title']}: out of reach. The next takes its place.")
+            if name == "cft.zip":  # Its fallback has a turn of its own.
+                continue
         print(f"{SOURCES[path.name]['title']}: ready. {SOURCES[path.name]['terms']}.")
         if options.folder and not (options.folder / path.name).exists():
             with replacing(options.folder / path.name) as copy:

@@ -8,6 +8,7 @@ keeps its token and listens on this machine only. Other arguments, such as --por
 import argparse
 import json
 import os
+import shutil
 from pathlib import Path
 
 from ctm import paths
@@ -35,15 +36,16 @@ def run(options: argparse.Namespace) -> None:
         os.environ["CTM_DATA"] = str(Path(named).expanduser().resolve())  # Kernels start elsewhere.
     in_place = paths.IN_CHECKOUT and Path.cwd().is_relative_to(paths.ROOT)
     if in_place and not (options.student or options.dir or options.copy_only):
-        folder = paths.NOTEBOOKS
+        folder, first = paths.ROOT, f"notebooks/{WALKTHROUGH}"
     else:
         folder = options.dir or Path("ctm-student" if options.student else "ctm-notebooks")
+        first = WALKTHROUGH
         copied, kept = copy_notebooks(folder, options.student)
         print(f"Notebooks in {folder}: {copied} copied, {kept} already there and left as they are.")
     if not options.copy_only:
         from jupyterlab.labapp import main
 
-        main(argv=jupyter_arguments(folder, options.others))
+        main(argv=jupyter_arguments(folder, first, options.others))
 
 
 def copy_notebooks(folder: Path, student: bool = False) -> tuple[int, int]:
@@ -51,9 +53,11 @@ def copy_notebooks(folder: Path, student: bool = False) -> tuple[int, int]:
     notebooks = sorted(paths.NOTEBOOKS.glob("*.ipynb"))
     missing = [path for path in notebooks if not os.path.lexists(folder / path.name)]
     for path in missing:
-        text = path.read_text(encoding="utf-8")
+        text = path.read_text(encoding="utf-8").replace("](../docs/", "](docs/")
         with replacing(folder / path.name) as copy:
             copy.write_text(_without_solutions(text) if student else text, encoding="utf-8")
+    if not (folder / "docs").exists():  # The notebooks link to the manual.
+        shutil.copytree(paths.DOCS, folder / "docs")
     return len(missing), len(notebooks) - len(missing)
 
 
@@ -65,12 +69,12 @@ def _without_solutions(text: str) -> str:
     return json.dumps(notebook, indent=1, ensure_ascii=False) + "\n"
 
 
-def jupyter_arguments(folder: Path, others: list[str]) -> list[str]:
+def jupyter_arguments(folder: Path, first: str, others: list[str]) -> list[str]:
     """Add our settings to the user's arguments, except those that the user has given."""
     ours = {
         ("--ip", "--ServerApp.ip"): "127.0.0.1",
         ("--notebook-dir", "--ServerApp.root_dir"): str(folder.resolve()),
-        ("--LabApp.default_url",): f"/lab/tree/{WALKTHROUGH}",
+        ("--LabApp.default_url",): f"/lab/tree/{first}",
         # An uploaded file travels as one message, and the usual limit is 10 MB.
         ("--ServerApp.tornado_settings",): "{'websocket_max_message_size': 524288000}",
     }

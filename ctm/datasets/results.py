@@ -29,7 +29,7 @@ class Comparison(Summarized):
     corpus: str
 
     def _summary(self) -> tuple[str, Mapping[str, str]]:
-        theirs = ", ".join(self.table["corpus"].unique())
+        theirs = "; ".join(self.table["corpus"].unique())
         return "Published and ours", {"published on": theirs, "ours on": self.corpus}
 
     def _table(self) -> pd.DataFrame:

@@ -44,7 +44,8 @@ def _as_series(classes: Classes) -> pd.Series:
     if not isinstance(classes, pd.Series):
         raise ValueError(
             "classes must map words to classes, as a Series or a dict, not "
-            f"{type(classes).__name__}. From a table, pick one column."
+            f"{type(classes).__name__}. From a table, pick one column; "
+            "for a file, use ctm.read_classes."
         )
     if classes.index.has_duplicates:
         classes = classes.dropna()

@@ -110,7 +110,7 @@ def bars(
             bar | {"error_x": error_bars(std)} | described(name, groups, mean, std, percent)
         )
         for value, height in zip(mean, down, strict=True):
-            text = written(value if percent or log_y else round(value, digits), percent)
+            text = written(value if percent or log_y else round(value, digits) + 0.0, percent)
             values.append(note(text, 1, height, yref="y", yanchor="middle", xshift=8))
     left = min(280, max(text_width(str(group), 12) for group in groups)) + 10
     legend = [name for name, *_ in series if color]

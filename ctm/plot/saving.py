@@ -88,7 +88,8 @@ def _picture(figure: go.Figure, kind: str) -> bytes:
         from kaleido.errors import ChromeNotFoundError
     except ImportError:
         raise OSError(
-            f"Saving a .{kind} file needs kaleido. Run `pip install kaleido`, or save as .html."
+            f"Saving a .{kind} file needs kaleido. Run `%pip install kaleido` in a notebook cell, "
+            "or save as .html."
         ) from None
     size = {"width": figure.layout.width or 900, "height": figure.layout.height or 600}
     options = {"format": kind, "scale": 2 if kind == "png" else 1, **size}

@@ -28,9 +28,7 @@ class Batch:
         self.changes: list[int] = []
         self._tally = Tally(inputs, lattice)
         self._bounded: BoundedSearch | None = None
-        self._made: np.ndarray | Gaussian = (
-            models  # The models, or the kernel that would give them.
-        )
+        self._made: np.ndarray | Gaussian = models  # Or the kernel that would give them.
 
     def train(
         self, radii: list[float], neighborhood: str, hold: float | None, report: Report

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ctm.arrays import blocks
-from ctm.checks import one_of, whole_number
+from ctm.checks import one_of, whole_number, yes_or_no
 from ctm.cores import serial_blas
 from ctm.progress import Report, reporting
 from ctm.som.batch import Batch
@@ -75,6 +75,7 @@ def train_map(
     epochs, seed = whole_number("epochs", epochs, 0, MAX_EPOCHS), whole_number("seed", seed, 0)
     radii = np.linspace(first, last, epochs).tolist()
     one_of("neighborhood", neighborhood, ["gaussian", "bubble"])
+    converge = yes_or_no("converge", converge)
     online = one_of("method", method, ["batch", "online"]) == "online"
     if online and (grid.hexagonal or neighborhood == "bubble" or converge):
         raise ValueError(
@@ -101,7 +102,7 @@ def train_map(
         "neighborhood": neighborhood,
         "init": init if isinstance(init, str) else "given codebook",
         "method": method,
-        "converge": bool(converge),
+        "converge": converge,
         "seed": seed,
     }
     codebook = models.reshape(*grid.shape, -1)
@@ -139,6 +140,8 @@ def _start(
     inputs: np.ndarray, lattice: Lattice, init: str | np.ndarray, seed: int
 ) -> tuple[np.ndarray, np.ndarray]:
     """Make the first models, and find the inputs' winners among them."""
+    if isinstance(init, WordMap):
+        raise ValueError("To go on from a map, pass its codebook: init=som.codebook.")
     if not isinstance(init, str):
         models, shape = np.array(init, np.float64, order="C"), (*lattice.shape, inputs.shape[1])
         if models.shape != shape or not np.isfinite(models).all():

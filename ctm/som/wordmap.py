@@ -95,9 +95,11 @@ class WordMap(Summarized):
         """
         if not isinstance(vectors, WordVectors):
             rows = np.atleast_2d(vectors)
+            if rows.dtype.kind in "US":
+                raise ValueError("place takes vectors. For a word on the map, see som.positions.")
             numbered = WordVectors(map(str, range(len(rows))), rows)
             return self.place(numbered, match=match).reset_index(drop=True)
-        return self._frame(self._match(vectors.matrix, match), vectors.frequencies.index)
+        return self._frame(self._match(self._comparable(vectors), match), vectors.frequencies.index)
 
     def calibrated(self, match: str = "dot") -> "WordMap":
         """Give the same map with its words placed by `match` (see `place`)."""
@@ -125,7 +127,10 @@ class WordMap(Summarized):
             See `place`.
         """
         if isinstance(words, WordVectors):
-            nodes, counts = self._match(words.matrix, match), words.frequencies.to_numpy()
+            nodes, counts = (
+                self._match(self._comparable(words), match),
+                words.frequencies.to_numpy(),
+            )
         else:
             rows = slice(None) if words is None else self.vectors.rows(words)
             same = match in (None, self._rule)
@@ -163,6 +168,20 @@ class WordMap(Summarized):
     @cached_property
     def _nearest(self) -> np.ndarray:
         return self.calibrated("euclidean").winners
+
+    def _comparable(self, vectors: WordVectors) -> np.ndarray:
+        """Give the matrix of `vectors`, unless they are known to lie in another space."""
+        ours, theirs = ({**v.parameters, "corpus": v.corpus} for v in (self.vectors, vectors))
+        if "method" in ours and "method" in theirs:
+            shared = ours["method"] == "context_vectors"  # Only codes mean the same in any corpus.
+            for name in ["method", "seed", "codes", "dims"] + ["corpus"] * (not shared):
+                if ours.get(name) != theirs.get(name):
+                    raise ValueError(
+                        f"These vectors lie in another space than the map's: their {name} is "
+                        f"{theirs.get(name)!r}, not {ours.get(name)!r}. Use context_vectors for "
+                        "both, with the same settings and seed."
+                    )
+        return vectors.matrix
 
     def _match(self, matrix: np.ndarray, match: str | None) -> np.ndarray:
         models = self.models

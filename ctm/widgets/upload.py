@@ -26,6 +26,11 @@ class Uploads(widgets.VBox):
         numbered = (path for path in self.home.glob("*") if path.name.isdecimal())
         return max(numbered, key=lambda path: int(path.name), default=None)
 
+    @property
+    def files(self) -> list[Path]:
+        """The files of the latest upload."""
+        return sorted(self.folder.glob("[!.]*")) if self.folder else []
+
     def _keep(self, change: dict[str, Any]) -> None:
         folder = self.home / str(int(self.folder.name) + 1 if self.folder else 1)
         try:
@@ -40,6 +45,6 @@ class Uploads(widgets.VBox):
         if self.folder is None:
             self.status.value = "Nothing uploaded yet. Files stay on the machine that runs Jupyter."
         else:
-            names = ", ".join(sorted(path.name for path in self.folder.iterdir()))
+            names = ", ".join(path.name for path in self.files)
             self.status.value = escape(f"In {self.folder}: {names[:300]}. Now run the cells below.")
             self.status.add_class("mathjax_ignore")

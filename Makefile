@@ -26,16 +26,18 @@ $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
 .venv/installed: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --editable .
+	@echo "Installing. The first time, this takes a minute or two."
+	$(BIN)/python -m pip install --quiet --editable .
 	@touch $@
 
 .venv/installed-tests: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --editable '.[test]'
+	@echo "Installing. The first time, this takes a minute or two."
+	$(BIN)/python -m pip install --quiet --editable '.[test]'
 	@touch $@ .venv/installed
 
 # The peers live apart from the project. torch goes first, so that pip keeps this version.
 .peers/installed: benchmarks/peers.txt
 	$(PYTHON) -m venv .peers
-	.peers/bin/python -m pip install torch==2.13.0
-	.peers/bin/python -m pip install --requirement $<
+	.peers/bin/python -m pip install --quiet torch==2.13.0
+	.peers/bin/python -m pip install --quiet --requirement $<
 	@touch $@

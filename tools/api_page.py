@@ -43,7 +43,7 @@ def api_page() -> str:
             thing = {"Accuracy": Accuracy, "Trials": Trials}.get(name) or _find(name)
             is_result = inspect.isclass(thing) and name[0].isupper()
             lines += [f"### `{name}`", ""]
-            lines += [] if is_result else ["```python", f"ctm.{name}{_signature(thing)}", "```", ""]
+            lines += [] if is_result else ["```", f"ctm.{name}{_signature(thing)}", "```", ""]
             lines += [_markdown(inspect.getdoc(thing)), ""]
             lines += [*_members(thing), ""] if is_result else []
     return "\n".join(lines)

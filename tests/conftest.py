@@ -1,5 +1,6 @@
 import os
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from hypothesis import settings
@@ -19,3 +20,10 @@ def samples():
     if not (SHARED / "samples").is_dir():
         pytest.skip("the sample files are not in ../shared/samples")
     return SHARED / "samples"
+
+
+@pytest.fixture(autouse=True)
+def same_environment():
+    """Undo what Dask sets for its workers: its malloc setting slows later kernels threefold."""
+    with patch.dict(os.environ):
+        yield

@@ -9,7 +9,7 @@ import nbformat
 from common import best_time, header, row
 from nbclient import NotebookClient
 
-from ctm import paths
+from ctm._util import paths
 
 PEAK = 'print(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])'
 

@@ -4,12 +4,8 @@ from importlib import import_module
 from typing import Any
 
 from ctm import datasets
-from ctm.cache import cached_map
-from ctm.classes import tag_classes
-from ctm.codes import word_codes
-from ctm.context import context_vectors, hal_vectors
-from ctm.corpus import Corpus
-from ctm.evaluation import (
+from ctm._util import __version__ as __version__
+from ctm.analysis import (
     classes_of,
     clusters,
     compactness,
@@ -19,15 +15,18 @@ from ctm.evaluation import (
     neighbor_stability,
     sweep,
 )
+from ctm.classes import tag_classes
+from ctm.corpus import Corpus
 from ctm.formats import export, load, read_som_pak, save
-from ctm.indexing import NeighborCounts, count_neighbors
-from ctm.methods import methods_paragraph
 from ctm.readers import read_classes, read_corpus, read_features
+from ctm.recipe.paragraph import methods_paragraph
 from ctm.som import WordMap, train_map
-from ctm.spectral import spectral_vectors
-from ctm.vectors import WordVectors
-
-__version__ = "0.1.0"
+from ctm.som.cache import cached_map
+from ctm.vectors.codes import word_codes
+from ctm.vectors.context import context_vectors, hal_vectors
+from ctm.vectors.indexing import NeighborCounts, count_neighbors
+from ctm.vectors.spectral import spectral_vectors
+from ctm.vectors.wordvectors import WordVectors
 
 __all__ = [
     "Corpus",

@@ -7,10 +7,10 @@ from functools import cache, lru_cache
 
 import pandas as pd
 
-from ctm.checks import one_of
+from ctm._util.checks import one_of
+from ctm._util.display import first_few
+from ctm._util.paths import DATA
 from ctm.corpus import Corpus
-from ctm.display import first_few
-from ctm.paths import DATA
 
 _PATTERN = re.compile(r"[*?[]")
 

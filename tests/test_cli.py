@@ -13,7 +13,7 @@ import pandas as pd
 import pytest
 
 import ctm
-from ctm import paths
+from ctm._util import paths
 from ctm.cli import main
 
 WALKTHROUGH = "01_grimm_walkthrough.ipynb"

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 import ctm
-from ctm.files import replacing
+from ctm._util.files import replacing
 from ctm.readers import read_text
 
 FIXTURES = Path(__file__).parent / "fixtures"

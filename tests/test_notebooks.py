@@ -11,7 +11,7 @@ import pytest
 from nbclient import NotebookClient
 
 import ctm
-from ctm import paths
+from ctm._util import paths
 from ctm.cli.lab import copy_notebooks
 from ctm.datasets.sources import obtain
 

@@ -11,7 +11,7 @@ from figures import SLOTS, every_figure, grammar, random_map
 
 import ctm
 from ctm import plot
-from ctm.plot.view import node_at
+from ctm.plot.layout.view import node_at
 
 MAIN = ["noun", "verb", "adjective", "quantifier", "classifier", "closed"]
 

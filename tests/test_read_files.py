@@ -137,7 +137,7 @@ def test_limits(tmp_path, monkeypatch, limit):
 
 def test_one_long_line_takes_four_bytes_a_token(tmp_path, monkeypatch):
     monkeypatch.setattr(documents, "BLOCK", 10_000)
-    monkeypatch.setattr("ctm.builder.CHUNK", 10_000)
+    monkeypatch.setattr("ctm.corpus.builder.CHUNK", 10_000)
     write(tmp_path, {"a.txt": " ".join(f"w{i}" for i in range(500)).join("  ") * 1_000})
     tracemalloc.start()
     corpus = ctm.read_corpus(tmp_path, encoding="ascii")

@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import ctm
+from ctm.corpus.spelling import are_words, find_word, normalize
 from ctm.readers import documents, read_text
-from ctm.spelling import are_words, find_word, normalize
 
 
 def words(text, **options):

@@ -11,8 +11,8 @@ from sklearn.decomposition import PCA
 from threadpoolctl import threadpool_info
 
 import ctm
-from ctm.som.bounds import BoundedSearch
-from ctm.som.quick import QuickSearch
+from ctm.som.search.bounds import BoundedSearch
+from ctm.som.search.quick import QuickSearch
 
 LATTICES = ["rectangular", "hexagonal"]
 shapes = st.tuples(st.integers(1, 7), st.integers(1, 7))
@@ -186,7 +186,7 @@ def test_a_model_with_no_weight_keeps_its_vector():
     [(5_000, 20, (200, 200), 150), (200_000, 100, (20, 20), 40)],
 )
 def test_memory_stays_small(monkeypatch, n, dims, shape, megabytes):
-    monkeypatch.setattr(ctm.cores, "CORES", 2)
+    monkeypatch.setattr(ctm._util.threads, "CORES", 2)
     vectors = blobs(n, dims)
     tracemalloc.start()
     ctm.train_map(vectors, shape, epochs=3)
@@ -227,7 +227,7 @@ def test_threads_leave_blas_as_they_found_it():
 def test_a_bar_shows_only_on_long_runs(monkeypatch, capsys):
     ctm.train_map(blobs(5, 2), epochs=3)
     assert not capsys.readouterr().err
-    monkeypatch.setattr(ctm.progress, "PATIENCE", 0)
+    monkeypatch.setattr(ctm._util.progress, "PATIENCE", 0)
     ctm.train_map(blobs(5, 2), epochs=3)
     assert "Training the map" in capsys.readouterr().err
 
@@ -254,7 +254,7 @@ def test_cached_maps_are_reused_and_never_stale(monkeypatch, tmp_path):
     for file in tmp_path.rglob("*.npz"):
         file.write_bytes(file.read_bytes()[:200])
     np.testing.assert_array_equal(cached(vectors, epochs=5).codebook, first.codebook)
-    monkeypatch.setattr(ctm.cache, "_training_code", lambda: b"another version")
+    monkeypatch.setattr(ctm.som.cache, "_training_code", lambda: b"another version")
     assert cached(vectors, epochs=5) and trained
 
 

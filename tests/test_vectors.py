@@ -43,7 +43,9 @@ def test_counts_match_a_loop(text, min_count, window, punctuation, chunk, some):
     assume(known)
     words = plain.lexicon(seen, 1)[::-2] if some else None
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(ctm.indexing, "CHUNK", chunk)  # Pairs must survive the cuts between pieces.
+        patch.setattr(
+            ctm.vectors.indexing, "CHUNK", chunk
+        )  # Pairs must survive the cuts between pieces.
         corpus = ctm.Corpus.from_sentences(text)
         counts = ctm.count_neighbors(
             corpus, min_count, window=window, punctuation=punctuation, words=words
@@ -187,9 +189,9 @@ def test_spectral_vectors_ignore_spelling():
 
 def test_spectral_vectors_reach_words_too_rare_to_be_contexts(monkeypatch):
     corpus, _, classes = slot_language()
-    monkeypatch.setattr(ctm.spectral.pipeline, "CONTEXTS", 55)
+    monkeypatch.setattr(ctm.vectors.spectral, "CONTEXTS", 55)
     whole = ctm.spectral_vectors(corpus)
-    monkeypatch.setattr(ctm.spectral.pipeline, "SLAB", 200)
+    monkeypatch.setattr(ctm.vectors.spectral, "SLAB", 200)
     np.testing.assert_allclose(ctm.spectral_vectors(corpus).matrix, whole.matrix, atol=1e-5)
     assert len(whole) == 78
     assert all(classes[whole.most_similar(w, 1).index[0]] == classes[w] for w in whole.words[55:])

@@ -5,8 +5,8 @@ import re
 from functools import cached_property
 
 import ctm
-from ctm import paths
-from ctm.evaluation import Accuracy, Trials
+from ctm._util import paths
+from ctm.analysis import Accuracy, Trials
 
 SECTIONS = {
     "Reading": "read_corpus readers.read_text read_classes read_features tag_classes Corpus",

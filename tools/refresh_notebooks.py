@@ -18,7 +18,7 @@ from nbclient import NotebookClient
 from PIL import Image
 from results_page import write_results_page
 
-from ctm import paths
+from ctm._util import paths
 
 PLOTLY = "application/vnd.plotly.v1+json"
 WIDGET = "application/vnd.jupyter.widget-view+json"

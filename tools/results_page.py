@@ -4,7 +4,7 @@ import re
 
 import nbformat
 
-from ctm import paths
+from ctm._util import paths
 from ctm.datasets.results import MIME_TYPE, published
 
 PAGE = paths.ROOT / "docs" / "results.md"

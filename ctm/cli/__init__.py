@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Sequence
 from typing import NoReturn
 
-import ctm
+from ctm._util import __version__
 from ctm.cli import fetch, lab, mapping
 
 
@@ -18,7 +18,7 @@ class _Parser(argparse.ArgumentParser):
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command. Bad input gives one line on standard error, and a status that is not 0."""
     parser = _Parser(prog="ctm", description="Contextual self-organizing maps of words.")
-    parser.add_argument("--version", action="version", version=ctm.__version__)
+    parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(title="commands", dest="command")
     for name, module in [("lab", lab), ("map", mapping), ("fetch", fetch)]:
         command = commands.add_parser(

@@ -11,8 +11,8 @@ import os
 import shutil
 from pathlib import Path
 
-from ctm import paths
-from ctm.files import replacing
+from ctm._util import paths
+from ctm._util.files import replacing
 
 WALKTHROUGH = "01_grimm_walkthrough.ipynb"
 

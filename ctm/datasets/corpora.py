@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from ctm import paths
+from ctm._util import paths
 from ctm.corpus import Corpus
 from ctm.datasets.sources import SOURCES, at_hand, is_pinned, obtain, own
 from ctm.readers import read_corpus, read_text

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from ctm import paths
+from ctm._util import paths
 from ctm.datasets.sources import obtain
 
 _ENTRY = re.compile(r"^(\S+) (\S+) \[(.*?)\] /(.*)/", re.M)

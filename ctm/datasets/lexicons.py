@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from ctm import paths
+from ctm._util import paths
 from ctm.classes import tag_classes
 from ctm.corpus import Corpus
 from ctm.datasets.corpora import bnu, mcrc, peoples_daily

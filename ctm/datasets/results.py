@@ -6,9 +6,9 @@ from typing import Any
 
 import pandas as pd
 
-from ctm import paths
+from ctm._util import paths
+from ctm._util.display import Summarized
 from ctm.corpus import Corpus
-from ctm.display import Summarized
 
 MIME_TYPE = "application/vnd.ctm.comparison+json"  # docs/results.md is gathered from these.
 

@@ -11,9 +11,9 @@ from tempfile import TemporaryDirectory
 from typing import Any
 from urllib.parse import urlsplit
 
-from ctm import paths
-from ctm.files import replacing
-from ctm.progress import reporting
+from ctm._util import paths
+from ctm._util.files import replacing
+from ctm._util.progress import reporting
 
 SOURCES: dict[str, dict[str, str]] = tomllib.loads(
     (paths.DATA / "sources.toml").read_text(encoding="utf-8")

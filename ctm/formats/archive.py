@@ -12,17 +12,17 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from ctm.arrays import frozen
-from ctm.builder import categorical
-from ctm.corpus import Corpus, frequency_series
-from ctm.files import PathLike, replacing
+from ctm._util.arrays import frozen
+from ctm._util.files import PathLike, replacing
+from ctm.corpus.builder import categorical
+from ctm.corpus.corpus import Corpus, frequency_series
 from ctm.formats.exports import EXTENSIONS
 from ctm.formats.som_pak import read_som_pak
-from ctm.indexing import NeighborCounts
 from ctm.readers.documents import existing
 from ctm.som.lattice import Lattice
 from ctm.som.wordmap import WordMap
-from ctm.vectors import WordVectors
+from ctm.vectors.indexing import NeighborCounts
+from ctm.vectors.wordvectors import WordVectors
 
 VERSION = 1
 

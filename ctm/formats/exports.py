@@ -10,14 +10,14 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from ctm.checks import one_of
-from ctm.files import PathLike, replacing
+from ctm._util.checks import one_of
+from ctm._util.files import PathLike, replacing
+from ctm.corpus.spelling import FORMULA
 from ctm.formats.som_pak import write_som_pak
 from ctm.formats.text import number_lines, renamed, write_lines
-from ctm.indexing import NeighborCounts
 from ctm.som.wordmap import WordMap
-from ctm.spelling import FORMULA
-from ctm.vectors import WordVectors
+from ctm.vectors.indexing import NeighborCounts
+from ctm.vectors.wordvectors import WordVectors
 
 FORMATS = {
     "csv": (".csv",),

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
-from ctm.files import PathLike
+from ctm._util.files import PathLike
 from ctm.formats.text import number_lines, renamed, write_lines
 from ctm.readers.documents import Document, open_document
 from ctm.som.lattice import Lattice
 from ctm.som.wordmap import WordMap
-from ctm.vectors import WordVectors
+from ctm.vectors.wordvectors import WordVectors
 
 _LATTICES = {"rect": "rectangular", "hexa": "hexagonal"}
 _HEADER = re.compile(

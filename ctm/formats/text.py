@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ctm.progress import reporting
+from ctm._util.progress import reporting
 
 
 def renamed(words: Sequence[str], forbidden: str | None = r"[\s\x00]") -> list[str]:

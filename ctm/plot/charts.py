@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from ctm.checks import whole_number
+from ctm._util.checks import whole_number
 from ctm.corpus import Corpus
 from ctm.plot.colors import MUTED, series_colors, tint
-from ctm.plot.page import Page, Trace, expect, note
+from ctm.plot.layout.page import Page, Trace, expect, note
+from ctm.plot.layout.text import counted, literal, shortened, text_width, wrapped
 from ctm.plot.series import AXES_ROOM, HEIGHT, described, error_bars, rounded, value_axis, written
-from ctm.plot.text import counted, literal, shortened, text_width, wrapped
 
 
 def lines(

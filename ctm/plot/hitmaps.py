@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from ctm.evaluation import Classes, decision_zones
+from ctm.analysis import Classes, decision_zones
 from ctm.plot.colors import FAINT, INK, MUTED, UNCLASSED, class_colors, tint
-from ctm.plot.page import WIDTH, Page, Trace, expect, note, provenance, swatches
-from ctm.plot.placement import place_labels
-from ctm.plot.text import brief, counted, literal, shortened, text_width
-from ctm.plot.view import View, axis_suffix, map_axes, painted, whole
+from ctm.plot.layout.page import WIDTH, Page, Trace, expect, note, provenance, swatches
+from ctm.plot.layout.placement import place_labels
+from ctm.plot.layout.text import brief, counted, literal, shortened, text_width
+from ctm.plot.layout.view import View, axis_suffix, map_axes, painted, whole
 from ctm.plot.words import by_node, classed, listing, scatter
 from ctm.som import WordMap
 

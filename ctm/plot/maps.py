@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from ctm.checks import one_of, whole_number
-from ctm.evaluation import Classes, clusters, decision_zones
+from ctm._util.checks import one_of, whole_number
+from ctm.analysis import Classes, clusters, decision_zones
 from ctm.plot.colors import UNCLASSED, tint
-from ctm.plot.page import WIDTH, Page, Trace, expect, provenance, swatches
-from ctm.plot.placement import place_labels
-from ctm.plot.view import Bounds, View, cells, map_axes, painted, whole, within
+from ctm.plot.layout.page import WIDTH, Page, Trace, expect, provenance, swatches
+from ctm.plot.layout.placement import place_labels
+from ctm.plot.layout.view import Bounds, View, cells, map_axes, painted, whole, within
 from ctm.plot.words import (
     Glosses,
     by_node,

@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from ctm.evaluation import Classes, clusters
+from ctm.analysis import Classes, clusters
 from ctm.plot.colors import INK, MUTED, RULE, series_colors
+from ctm.plot.layout.page import Page, Trace, expect, legend_name, provenance, swatches
+from ctm.plot.layout.placement import place_labels
+from ctm.plot.layout.view import View, map_axes, whole
 from ctm.plot.maps import regions
-from ctm.plot.page import Page, Trace, expect, legend_name, provenance, swatches
-from ctm.plot.placement import place_labels
-from ctm.plot.view import View, map_axes, whole
 from ctm.plot.words import (
     Glosses,
     guides,
@@ -23,7 +23,7 @@ from ctm.plot.words import (
     word_table,
 )
 from ctm.som import WordMap
-from ctm.vectors import WordVectors
+from ctm.vectors.wordvectors import WordVectors
 
 LANDMARKS = 120  # Words of the map written in gray behind the arrows.
 

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from ctm.evaluation import Classes
+from ctm.analysis import Classes
 from ctm.plot.colors import INK, MUTED
-from ctm.plot.page import Page, expect, legend_name, provenance, swatches
-from ctm.plot.placement import Placement, place_labels
-from ctm.plot.text import line_height, text_width
-from ctm.plot.view import View
+from ctm.plot.layout.page import Page, expect, legend_name, provenance, swatches
+from ctm.plot.layout.placement import Placement, place_labels
+from ctm.plot.layout.text import line_height, text_width
+from ctm.plot.layout.view import View
 from ctm.plot.words import (
     Glosses,
     guides,
@@ -22,7 +22,7 @@ from ctm.plot.words import (
     strokes,
     word_table,
 )
-from ctm.vectors import WordVectors
+from ctm.vectors.wordvectors import WordVectors
 
 MOST_WORDS = {"pca": 10_000, "mds": 2_000, "dendrogram": 2_000}
 

@@ -8,8 +8,8 @@ from pathlib import Path
 import plotly.graph_objects as go
 import plotly.io as pio
 
-from ctm.files import PathLike, replacing
-from ctm.plot.page import expect
+from ctm._util.files import PathLike, replacing
+from ctm.plot.layout.page import expect
 
 DEEPEST = 8  # The zoom beyond which a saved page adds no more labels.
 CONFIG = {"displaylogo": False, "showSendToCloud": False, "showTips": False, "responsive": False}

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from ctm.evaluation import Accuracy, Trials
+from ctm.analysis import Accuracy, Trials
 from ctm.plot.colors import INK, MUTED, class_colors, series_colors, tint
-from ctm.plot.page import Page, expect
+from ctm.plot.layout.page import Page, expect
+from ctm.plot.layout.text import literal, shortened, text_width
 from ctm.plot.series import AXES_ROOM, HEIGHT, described, error_bars, rounded, value_axis
-from ctm.plot.text import literal, shortened, text_width
 
 
 def accuracy(

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from ctm.plot.colors import INK, RULE
-from ctm.plot.page import Trace, legend_name
-from ctm.plot.text import literal
+from ctm.plot.layout.page import Trace, legend_name
+from ctm.plot.layout.text import literal
 
 HEIGHT = 340
 AXES_ROOM: dict[str, Any] = {"left": 60, "below": 46, "right": 14, "above": 6}

@@ -6,14 +6,14 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from ctm.checks import one_of
-from ctm.evaluation import Classes, classes_of
+from ctm._util.checks import one_of
+from ctm.analysis import Classes, classes_of
 from ctm.plot.colors import INK, UNCLASSED, class_colors
-from ctm.plot.page import Trace, legend_name
-from ctm.plot.placement import Placement
-from ctm.plot.text import counted, literal, shortened
-from ctm.plot.view import View
-from ctm.vectors import WordVectors
+from ctm.plot.layout.page import Trace, legend_name
+from ctm.plot.layout.placement import Placement
+from ctm.plot.layout.text import counted, literal, shortened
+from ctm.plot.layout.view import View
+from ctm.vectors.wordvectors import WordVectors
 
 MOST_CLASSES = 60
 HIGHLIGHT = "#ffef9e"

@@ -5,10 +5,10 @@ from html.entities import html5
 from typing import Any
 from xml.parsers import expat
 
-from ctm.builder import Token
+from ctm.corpus.builder import Token
+from ctm.corpus.spelling import are_words
 from ctm.readers.documents import Document
 from ctm.readers.reading import Reading
-from ctm.spelling import are_words
 
 _CHAT_LINE = re.compile(r"[@%\s]|\*[^\s:]+:")
 _PROSODY = re.compile(r"[:^↑↓ˈˌ°∆∇≠⌈⌉⌊⌋‡„]")  # Such as the drawl in mi:lk.

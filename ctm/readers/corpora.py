@@ -9,18 +9,18 @@ from functools import partial
 from itertools import chain
 from pathlib import Path
 
-from ctm.builder import CorpusBuilder
-from ctm.checks import one_of
-from ctm.corpus import Corpus, as_list, some_names
-from ctm.files import PathLike
-from ctm.progress import reporting
+from ctm._util.checks import one_of
+from ctm._util.files import PathLike
+from ctm._util.progress import reporting
+from ctm.corpus.builder import CorpusBuilder
+from ctm.corpus.corpus import Corpus, as_list, some_names
+from ctm.corpus.spelling import normalize
 from ctm.readers.annotated import read_chat, read_conllu, read_xml
 from ctm.readers.documents import EXCEL, Document, existing, find_documents, open_document
 from ctm.readers.plain import read_plain
 from ctm.readers.reading import Options, Reading
 from ctm.readers.table import read_table
 from ctm.readers.tokenizer import UserWord
-from ctm.spelling import normalize
 
 READERS: dict[str, Callable[[Document, Reading], str | None]] = {
     "text": read_plain,

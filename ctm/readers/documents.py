@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path, PurePath
 from typing import TextIO
 
-from ctm.files import PathLike
+from ctm._util.files import PathLike
 
 MAX_FILE_BYTES = 4_000_000_000
 MAX_TOTAL_BYTES = 20_000_000_000

@@ -4,9 +4,9 @@ from itertools import pairwise
 
 import regex
 
-from ctm.builder import Token
 from ctm.classes import is_known_tag
-from ctm.spelling import HAN
+from ctm.corpus.builder import Token
+from ctm.corpus.spelling import HAN
 
 SAMPLE = 20_000  # Characters.
 ITEMS = 500  # How many items between spaces are searched for tags.

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain
 
+from ctm.corpus.spelling import HAN
 from ctm.readers.documents import Document
 from ctm.readers.layout import SAMPLE, guess_layout, needs_segmenting, split_tag, tag_mark
 from ctm.readers.reading import Cut, Reading
-from ctm.spelling import HAN
 
 _START = re.compile(
     r"\*{3} ?START OF TH(?:E|IS) PROJECT GUTENBERG(?:[^*\n]*\n?[^*\n]*\*{3}|.*)"

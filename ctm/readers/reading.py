@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 
-from ctm.builder import CorpusBuilder, Token
+from ctm.corpus.builder import CorpusBuilder, Token
 from ctm.readers.tokenizer import UserWord, tokenize
 
 Cut = Callable[[str], Iterable[Token]]

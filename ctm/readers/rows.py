@@ -10,8 +10,8 @@ from itertools import islice
 from typing import Any, NamedTuple
 from zipfile import BadZipFile, ZipFile
 
+from ctm.corpus.spelling import normalize
 from ctm.readers.documents import MAX_FILE_BYTES, Document
-from ctm.spelling import normalize
 
 _ONE_COLUMN = "\x1f"  # A delimiter that no text has.
 

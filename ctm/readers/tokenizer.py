@@ -8,8 +8,8 @@ from threading import Lock
 
 import regex
 
-from ctm.builder import Token
-from ctm.spelling import HAN, INVISIBLE, NOT_EMOJI, normalize
+from ctm.corpus.builder import Token
+from ctm.corpus.spelling import HAN, INVISIBLE, NOT_EMOJI, normalize
 
 UserWord = tuple[str, int | None, str | None]
 """An entry of a user's dictionary: the word, and perhaps its frequency and tag."""

@@ -10,12 +10,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ctm._util.display import first_few
+from ctm._util.files import PathLike
 from ctm.corpus import Corpus
-from ctm.display import first_few
-from ctm.files import PathLike
+from ctm.corpus.spelling import FORMULA, normalize, spellings
 from ctm.readers.documents import Document, open_document
 from ctm.readers.rows import Row, check_width, heading, read_rows
-from ctm.spelling import FORMULA, normalize, spellings
 
 _WORD_HEADINGS = {
     *["word", "words", "token", "lemma", "form", "term", "item", "wort", "mot", "palabra"],

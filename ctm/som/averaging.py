@@ -5,8 +5,8 @@ from functools import lru_cache
 import numpy as np
 from scipy import sparse
 
-from ctm.arrays import blocks
-from ctm.cores import spread
+from ctm._util.arrays import blocks
+from ctm._util.threads import spread
 from ctm.som.lattice import Lattice
 
 NO_WEIGHT = 1e-290  # Below this, double precision no longer gives a true ratio.

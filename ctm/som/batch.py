@@ -8,12 +8,12 @@ from functools import cached_property
 
 import numpy as np
 
-from ctm.progress import Report
+from ctm._util.progress import Report
 from ctm.som.averaging import NO_WEIGHT, Gaussian, Tally, bubble_models
-from ctm.som.bounds import BoundedSearch
 from ctm.som.lattice import Lattice
-from ctm.som.quick import QuickSearch
-from ctm.som.search import nearest
+from ctm.som.search.bounds import BoundedSearch
+from ctm.som.search.exact import nearest
+from ctm.som.search.quick import QuickSearch
 
 MAX_EXTRA_EPOCHS = 500
 

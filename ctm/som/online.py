@@ -4,7 +4,7 @@ import warnings
 
 import numpy as np
 
-from ctm.progress import Report
+from ctm._util.progress import Report
 from ctm.som.lattice import Lattice
 
 LEARNING_RATE = 0.5

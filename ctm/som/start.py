@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.linalg import eigh
 
-from ctm.arrays import blocks
-from ctm.cores import CORES, spread
+from ctm._util.arrays import blocks
+from ctm._util.threads import CORES, spread
 from ctm.som.lattice import Lattice
 
 

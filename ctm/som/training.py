@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from ctm.arrays import blocks
-from ctm.checks import one_of, whole_number, yes_or_no
-from ctm.cores import serial_blas
-from ctm.progress import Report, reporting
+from ctm._util.arrays import blocks
+from ctm._util.checks import one_of, whole_number, yes_or_no
+from ctm._util.progress import Report, reporting
+from ctm._util.threads import serial_blas
 from ctm.som.batch import Batch
 from ctm.som.lattice import Lattice
 from ctm.som.online import train_online
-from ctm.som.search import nearest
+from ctm.som.search.exact import nearest
 from ctm.som.start import linear_start, random_start
 from ctm.som.wordmap import WordMap
-from ctm.vectors import WordVectors
+from ctm.vectors.wordvectors import WordVectors
 
 MAX_NUMBERS = 100_000_000  # In the codebook. Training holds about four copies: 3 GB.
 MAX_EPOCHS = 1_000_000

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ctm.arrays import blocks, frozen, unit_rows
-from ctm.checks import one_of
-from ctm.display import Summarized, settings
+from ctm._util.arrays import blocks, frozen, unit_rows
+from ctm._util.checks import one_of
+from ctm._util.display import Summarized, settings
 from ctm.som.lattice import Lattice
-from ctm.som.search import distances, nearest
-from ctm.vectors import WordVectors
+from ctm.som.search.exact import distances, nearest
+from ctm.vectors.wordvectors import WordVectors
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -5,13 +5,13 @@ from html import escape
 
 import pandas as pd
 
+from ctm.analysis import Classes, compactness, knn_accuracy
 from ctm.corpus import Corpus
-from ctm.evaluation import Classes, compactness, knn_accuracy
-from ctm.indexing import NeighborCounts
 from ctm.plot import class_colors
-from ctm.plot.text import counted, shortened
+from ctm.plot.layout.text import counted, shortened
 from ctm.plot.words import Glosses, glossary
 from ctm.som import WordMap
+from ctm.vectors.indexing import NeighborCounts
 from ctm.widgets.board import paragraph, quiet
 
 LINES = 12  # Of real text, for one word.

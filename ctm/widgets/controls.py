@@ -3,7 +3,7 @@
 import ipywidgets as ui
 import numpy as np
 
-from ctm.checks import one_of, whole_number
+from ctm._util.checks import one_of, whole_number
 from ctm.corpus import Corpus
 from ctm.som.training import default_shape
 from ctm.widgets.board import FULL

@@ -11,18 +11,18 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from ctm import plot
+from ctm._util.progress import Report
+from ctm.analysis import Classes, classes_of, clusters
 from ctm.corpus import Corpus
-from ctm.evaluation import Classes, classes_of, clusters
-from ctm.indexing import NeighborCounts
+from ctm.corpus.spelling import find_word, spellings
 from ctm.plot.colors import UNCLASSED
 from ctm.plot.hitmaps import MOST_SETS
-from ctm.plot.text import counted
-from ctm.plot.view import Bounds, node_at, whole, within
+from ctm.plot.layout.text import counted
+from ctm.plot.layout.view import Bounds, node_at, whole, within
 from ctm.plot.words import Glosses, glossary
-from ctm.progress import Report
 from ctm.som import WordMap
-from ctm.spelling import find_word, spellings
-from ctm.vectors import WordVectors
+from ctm.vectors.indexing import NeighborCounts
+from ctm.vectors.wordvectors import WordVectors
 from ctm.widgets.board import FULL, Board, button, quiet, reveal, typed_words, watch
 from ctm.widgets.cards import score_card, word_card
 from ctm.widgets.controls import MapControls

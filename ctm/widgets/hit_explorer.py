@@ -9,15 +9,15 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from ctm import plot
+from ctm._util.display import first_few
+from ctm.analysis import Classes, classes_of
 from ctm.classes import tag_names
-from ctm.display import first_few
-from ctm.evaluation import Classes, classes_of
-from ctm.plot.page import expect
-from ctm.plot.text import brief
-from ctm.plot.view import node_at
+from ctm.corpus.spelling import spellings
+from ctm.plot.layout.page import expect
+from ctm.plot.layout.text import brief
+from ctm.plot.layout.view import node_at
 from ctm.plot.words import Glosses, glossary
 from ctm.som import WordMap
-from ctm.spelling import spellings
 from ctm.widgets.board import FULL, Board, quiet, reveal, typed_words, watch
 from ctm.widgets.cards import cell_card, compactness_card
 

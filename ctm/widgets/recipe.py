@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import ctm
-from ctm.display import settings
-from ctm.progress import Report
+from ctm._util.display import settings
+from ctm._util.progress import Report
 
 _QUINTUPLETS = {"dims": {-2: 100, -1: 200, 0: 50, 1: 200, 2: 100}, "codes": "gaussian"}
 

@@ -1,0 +1,74 @@
+"""Regions of a map: where each class prevails, how compact a set of words is, and clusters."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+from ctm._util.checks import whole_number
+from ctm._util.threads import serial_blas
+from ctm.analysis.labels import Classes, classes_of
+from ctm.som import WordMap
+
+
+def decision_zones(som: WordMap, classes: Classes, *, tokens: bool = False) -> pd.DataFrame:
+    """Label each node with the class that has the most hits on it (Kohonen, section 2.2.5).
+
+    Returns a frame shaped like the map, with None where no classed word falls. A tie goes to the
+    class that is smaller on the whole map. With `tokens`, words count as often as they occur.
+    """
+    labels = classes_of(som.words, classes)
+    names = labels.value_counts(ascending=True).index
+    numbers, size = names.get_indexer(labels), som.lattice.size
+    known = numbers >= 0
+    weights = som.frequencies.to_numpy()[known] if tokens else None
+    # Row 0 stays empty, and so wins just where every class is.
+    cells = (numbers[known] + 1) * size + som.winners[known]
+    hits = np.bincount(cells, weights, (len(names) + 1) * size).reshape(-1, *som.shape)
+    zones = np.array([None, *names], dtype=object)[hits.argmax(axis=0)]
+    return pd.DataFrame(zones, dtype=object).rename_axis(index="row", columns="col")
+
+
+def compactness(som: WordMap, words: Iterable[str]) -> pd.Series:
+    """Measure how closely `words` stand together, beside a random set of the same size.
+
+    Returns
+    -------
+    pandas.Series
+        `words`, their number; `spread`, the mean distance in nodes between two of them; `random`,
+        what that comes to on average for as many words drawn from the map at random; and `ratio`,
+        the one over the other: near 0 for a tight cluster, near 1 for chance. A single word has no
+        spread.
+    """
+    nodes = som.winners[np.unique(som.vectors.rows(words))]
+    spread, random = _mean_distance(som, nodes), _mean_distance(som, som.winners)
+    ratio = spread / random if random else np.nan
+    return pd.Series({"words": len(nodes), "spread": spread, "random": random, "ratio": ratio})
+
+
+def _mean_distance(som: WordMap, nodes: np.ndarray) -> float:
+    """Average over all pairs, whose number at each displacement is the hits' autocorrelation."""
+    if len(nodes) < 2:
+        return np.nan
+    lattice = som.lattice
+    hits = np.zeros((2 * len(lattice.ys), 2 * len(lattice.xs)))  # Padded, so nothing wraps round.
+    np.add.at(hits, (nodes // lattice.cols, lattice.x_index.ravel()[nodes]), 1)
+    pairs = np.rint(np.fft.irfft2(np.abs(np.fft.rfft2(hits)) ** 2, hits.shape))
+    down, across = (np.r_[axis, 0, axis[:0:-1]] for axis in (lattice.ys, lattice.xs))
+    return float((pairs * np.hypot(down[:, None], across)).sum() / (len(nodes) * (len(nodes) - 1)))
+
+
+def clusters(som: WordMap, n: int = 8) -> pd.Series:
+    """Group the words into at most `n` clusters, by k-means on the models of their nodes.
+
+    Returns "cluster 1" (the largest), "cluster 2" and so on by word, to use in place of classes.
+    """
+    from sklearn.cluster import KMeans
+
+    nodes, home, crowd = np.unique(som.winners, return_inverse=True, return_counts=True)
+    kmeans = KMeans(min(whole_number("n", n), len(nodes)), n_init=3, random_state=0)
+    with serial_blas():
+        found = kmeans.fit_predict(som.models[nodes], sample_weight=crowd)[home]
+    rank = np.argsort(np.argsort(-np.bincount(found), kind="stable"))
+    names = [f"cluster {number + 1}" for number in rank[found]]
+    return pd.Series(names, index=som.frequencies.index, name="class")

@@ -1,0 +1,5 @@
+"""Running text as integer codes, the spelling of its words, and its tags."""
+
+from ctm.corpus.corpus import Corpus
+
+__all__ = ["Corpus"]

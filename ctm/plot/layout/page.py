@@ -1,0 +1,182 @@
+"""What every figure has around its plot: a title, a legend and a caption, each given its room."""
+
+from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import plotly.graph_objects as go
+
+from ctm._util.display import settings
+from ctm.plot.colors import INK, MUTED, RULE
+from ctm.plot.layout.text import FONT, counted, literal, shortened, text_width, wrapped
+from ctm.som import WordMap
+from ctm.vectors.wordvectors import WordVectors
+
+WIDTH = 900
+EDGE = 10  # Pixels between the paper's edge and anything on it.
+TITLE_SIZE, LEGEND_SIZE, CAPTION_SIZE = 16, 12, 11
+LEADING = 1.3  # Plotly's distance between lines, in font sizes.
+
+Trace = dict[str, Any]
+
+# Defaults that a caption need not spell out.
+_USUAL: dict[str, Any] = {"punctuation": False, "normalize": True, "converge": False}
+_USUAL |= {"neighborhood": "gaussian", "init": "linear", "method": "batch"}
+_AXIS = {"gridcolor": "#eceef1", "linecolor": RULE, "zeroline": False, "automargin": False}
+_TEMPLATE = go.layout.Template(layout={"xaxis": _AXIS, "yaxis": _AXIS})
+
+
+@dataclass(frozen=True)
+class Page:
+    """The room around a plot. Sizes are fixed in pixels, so that labels can be laid out ahead.
+
+    `left`, `right`, `above` and `below` are extra room beside the plot, as for its axes.
+    """
+
+    title: str | None
+    caption: str
+    legend: Iterable[Hashable] = field(default_factory=list)
+    width: int = WIDTH
+    left: float = 0
+    right: float = 0
+    above: float = 0
+    below: float = 0
+
+    @cached_property
+    def _title(self) -> list[str]:
+        return wrapped(self.title or "", self.width - 2 * EDGE, TITLE_SIZE * 1.1)
+
+    @cached_property
+    def _caption(self) -> list[str]:
+        return wrapped(self.caption, self.width - 2 * EDGE, CAPTION_SIZE)
+
+    @cached_property
+    def _legend_height(self) -> float:
+        """Plotly puts the entries on one line if they fit, and otherwise in equal columns."""
+        widths = [text_width(legend_name(name), LEGEND_SIZE) + 45 for name in self.legend]
+        if not widths:
+            return 0
+        across = len(widths) if sum(widths) < self.plot_width else self.plot_width // max(widths)
+        return -(-len(widths) // max(1, across)) * 19 + 10
+
+    @property
+    def plot_width(self) -> float:
+        """The width left for the plot."""
+        return self.width - 2 * EDGE - self.left - self.right
+
+    @property
+    def top(self) -> int:
+        """The height of all that is above the plot."""
+        title = len(self._title) * TITLE_SIZE * LEADING + 6 * bool(self._title)
+        return round(EDGE / 2 + (EDGE / 2 + title) * bool(title) + self._legend_height + self.above)
+
+    @property
+    def bottom(self) -> int:
+        """The height of all that is below the plot."""
+        return round(self.below + len(self._caption) * CAPTION_SIZE * LEADING + 1.5 * EDGE)
+
+    def figure(self, traces: list[Trace], plot_height: float, **layout: Any) -> go.Figure:
+        """Put `traces` on the page."""
+        plot_height = round(plot_height)
+        height = self.top + plot_height + self.bottom
+        caption = note("<br>".join(self._caption), 0, 0, CAPTION_SIZE, name="caption")
+        caption |= {"xshift": -self.left, "yshift": -self.below - EDGE / 2}
+        margin = {"l": EDGE + self.left, "r": EDGE + self.right, "t": self.top, "b": self.bottom}
+        page = {
+            "template": _TEMPLATE,
+            "width": self.width,
+            "height": height,
+            "autosize": False,
+            "margin": {**margin, "autoexpand": False},
+            "font": {"family": FONT, "size": 12, "color": INK},
+            "paper_bgcolor": "white",
+            "plot_bgcolor": "white",
+            "title": {
+                "text": "<br>".join(self._title),
+                "font": {"size": TITLE_SIZE, "weight": 600},
+                "x": EDGE / self.width,
+                "y": 1 - (EDGE + TITLE_SIZE) / height,
+                "xanchor": "left",
+                "yanchor": "bottom",
+            },
+            "showlegend": bool(self._legend_height),
+            "legend": {
+                "orientation": "h",
+                "x": 0,
+                "y": 1 + (self.above + self._legend_height) / plot_height,
+                "yanchor": "top",
+                "traceorder": "normal",
+                "itemsizing": "constant",
+                "maxheight": max(2, self._legend_height + 20),
+                "bgcolor": "rgba(0,0,0,0)",
+            },
+            "hovermode": "closest",
+            "hoverdistance": 26,
+            "hoverlabel": {
+                "bgcolor": "white",
+                "bordercolor": MUTED,
+                "align": "left",
+                "font": {"family": FONT, "size": 13, "color": INK},
+            },
+            # Corpora can be private, so no figure offers to upload itself.
+            "modebar": {"remove": ["sendChartToCloud", "select2d", "lasso2d", "autoScale2d"]},
+        }
+        layout["annotations"] = [caption, *layout.get("annotations", [])]
+        return go.Figure(traces, page | layout)
+
+
+def note(text: str, x: float, y: float, size: int = 12, **style: Any) -> dict[str, Any]:
+    """Make an annotation, by default with its top left corner at a fraction of the plot."""
+    place = {"x": x, "y": y, "xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "top"}
+    look = {"showarrow": False, "align": "left", "borderpad": 0}
+    return {"text": text, "font": {"size": size, "color": MUTED}, **place, **look, **style}
+
+
+def legend_name(name: Hashable) -> str:
+    """Write the name of a class or a series for the legend."""
+    return literal(shortened(name, 90))
+
+
+def swatches(colors: Mapping[Hashable, str]) -> list[Trace]:
+    """Make a legend entry for each class. It switches the traces of its `legendgroup`."""
+    return [
+        {
+            "type": "scatter",
+            "x": [None],
+            "y": [None],
+            "mode": "markers",
+            "marker": {"color": color, "symbol": "square"},
+            "name": legend_name(name),
+            "legendgroup": legend_name(name),
+            "showlegend": True,
+        }
+        for name, color in colors.items()
+    ]
+
+
+def provenance(source: WordMap | WordVectors) -> str:
+    """Name the corpus and the parameters behind a map or its vectors."""
+    vectors = source.vectors if isinstance(source, WordMap) else source
+    method = vectors.parameters.get("method", "given vectors")
+    arguments = _worth_saying(vectors.parameters, "method")
+    text = f"{vectors.corpus}. {counted(len(vectors), 'word')}; {method}"
+    text += f"({arguments})" if arguments else ""
+    if isinstance(source, WordMap):
+        training = source.parameters
+        seedless = training.get("init") != "random" and training.get("method") == "batch"
+        rest = _worth_saying(training, "shape", "lattice", *["seed"] * seedless)
+        text += "; {} × {} {} map".format(*source.shape, source.lattice.kind)
+        text += f", {rest}" if rest else ""
+    return text + "."
+
+
+def _worth_saying(parameters: Mapping[str, Any], *said: str) -> str:
+    left = {key: value for key, value in parameters.items() if key not in said}
+    return settings({key: value for key, value in left.items() if value != _USUAL.get(key)})
+
+
+def expect(value: Any, kind: type, maker: str) -> None:
+    """Refuse to draw `value` unless it is of the `kind` that `maker` gives."""
+    if not isinstance(value, kind):
+        raise ValueError(f"This figure needs the result of {maker}, not {type(value).__name__}.")

@@ -1,0 +1,1 @@
+"""The settings from corpus to map: run, written as code, or told in a caption or a paragraph."""

@@ -1,0 +1,217 @@
+"""Word vectors by the papers' method, the mean code of a word's neighbors, and by HAL."""
+
+from collections.abc import Iterable, Mapping
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from ctm._util.arrays import frozen, unit_rows
+from ctm._util.checks import whole_number, yes_or_no
+from ctm._util.threads import spread
+from ctm.corpus import Corpus
+from ctm.vectors.codes import MAX_DIMS, word_codes
+from ctm.vectors.indexing import MAX_WINDOW, NeighborCounts, counts_for, taking
+from ctm.vectors.wordvectors import WordVectors, check_size
+
+
+def context_vectors(
+    corpus: Corpus | NeighborCounts,
+    min_count: int = 3,
+    *,
+    max_words: int | None = None,
+    dims: int | Mapping[int, int] = 100,
+    window: int = 1,
+    epsilon: float | None = None,
+    codes: str | pd.DataFrame = "uniform",
+    punctuation: bool = False,
+    normalize: bool = True,
+    seed: int = 0,
+) -> WordVectors:
+    """Describe each word by the mean code of its neighbors (equation 1 of both papers).
+
+    A vector is [mean code on the left, epsilon × own code, mean code on the right].
+
+    Parameters
+    ----------
+    corpus : Corpus or NeighborCounts
+        Ready counts keep their punctuation, and their threshold where it is higher.
+    min_count, max_words : int
+        The lexicon: words with at least `min_count` occurrences, up to the commonest `max_words`.
+        Other words keep their place in the text and add nothing.
+    dims : int or dict, default 100
+        The width of a code, or a width per offset for one part each. Kohonen's quintuplets are
+        ``{-2: 100, -1: 200, 0: 50, 1: 200, 2: 100}``. A code of d dimensions has length
+        sqrt(d / widest).
+    window : int, default 1
+        How many words on each side are averaged, where `dims` is a single width.
+    epsilon : float, optional
+        The weight of the word's own code. Left out, it is 1 where `dims` names offset 0, and
+        otherwise there is no middle part.
+    codes : "uniform", "gaussian" or pandas.DataFrame
+        The distribution of the codes, or hand-made features by word, which then set the width.
+    punctuation : bool, default False
+        Treat punctuation marks as words. Otherwise they are removed first.
+    normalize : bool, default True
+        Scale each vector to unit length.
+    seed : int, default 0
+        Chooses the random codes.
+
+    Returns
+    -------
+    WordVectors
+        Commonest first. Words with no counted neighbor are left out, and listed in `.dropped`.
+    """
+    if epsilon is not None and not (isinstance(epsilon, Real) and np.isfinite(epsilon)):
+        raise ValueError(f"epsilon must be a finite number, such as 0.2, not {epsilon!r}.")
+    handmade = isinstance(codes, pd.DataFrame)
+    if isinstance(codes, pd.DataFrame) and not isinstance(dims, Mapping):
+        dims = codes.shape[1]
+    parts = _parts(dims, window, epsilon)
+    widths = set(parts.values())
+    if isinstance(codes, pd.DataFrame) and widths != {codes.shape[1]}:
+        raise ValueError(f"The features have {codes.shape[1]} columns. Use that width in dims.")
+
+    reach = max(abs(offset) for offsets in parts for offset in offsets)
+    counts = counts_for(corpus, min_count, max_words, window=reach, punctuation=punctuation)
+    check_size(len(counts.words), sum(parts.values()))
+    around = [offsets for offsets in parts if offsets != (0,)]
+    code = {d: word_codes(counts.contexts, d, codes, seed) for d in {parts[o] for o in around}}
+    counted = _have_neighbors(counts[offset] for offsets in around for offset in offsets)
+    rows = np.flatnonzero(counted)
+    matrix = np.empty((len(rows), sum(parts.values())), np.float32)
+    columns = dict(zip(parts, np.hsplit(matrix, np.cumsum([*parts.values()])[:-1]), strict=True))
+    weight = {width: np.sqrt(width / max(widths)) for width in widths}
+
+    def average(job: tuple[tuple[int, ...], slice]) -> None:
+        offsets, share = job
+        neighbors = _pooled(counts, dict.fromkeys(offsets, 1), rows[share])
+        means = neighbors @ code[parts[offsets]]
+        means *= (weight[parts[offsets]] / np.maximum(neighbors.sum(axis=1), 1))[:, None]
+        columns[offsets][share] = means
+
+    # A large table is taken a share of its rows at a time, so that it is never copied whole.
+    n = 1 + max(counts[offset].nnz for offset in counts.offsets) // 2_500_000
+    spread(average, [(offsets, slice(i, None, n)) for offsets in around for i in range(n)])
+    if (0,) in parts:
+        own = word_codes([counts.words[row] for row in rows], parts[0,], codes, seed)
+        np.multiply(own, weight[parts[0,]] * (1 if epsilon is None else epsilon), columns[0,])
+    parameters = {
+        "method": "context_vectors",
+        "dims": {int(k): int(d) for k, d in dims.items()}
+        if isinstance(dims, Mapping)
+        else int(dims),
+        "window": None if isinstance(dims, Mapping) else int(window),
+        "epsilon": None if epsilon is None else float(epsilon),
+        "codes": "hand-made features" if handmade else codes,
+        "normalize": yes_or_no("normalize", normalize),
+        "seed": int(seed),
+    }
+    return _as_vectors(counts, matrix, counted, parameters)
+
+
+def hal_vectors(
+    corpus: Corpus | NeighborCounts,
+    min_count: int = 3,
+    *,
+    max_words: int | None = None,
+    dims: int | None = 200,
+    window: int | None = None,
+    punctuation: bool = False,
+    normalize: bool = True,
+) -> WordVectors:
+    """Describe each word by its weighted neighbor counts (HAL, Burgess and Lund 1997).
+
+    A neighbor d places away counts window - d + 1. A vector is [counts on the left, counts on the
+    right], cut down to the columns that vary most.
+
+    Parameters
+    ----------
+    corpus, min_count, max_words, punctuation, normalize
+        As for `context_vectors`.
+    dims : int or None, default 200
+        How many columns to keep, by variance. None keeps two for every word.
+    window : int, optional
+        Words on each side: 10, as in HAL, or as many as ready counts have.
+
+    Returns
+    -------
+    WordVectors
+    """
+    if window is None:
+        window = max(corpus.offsets) if isinstance(corpus, NeighborCounts) else 10
+    reach = range(1, whole_number("window", window, most=MAX_WINDOW) + 1)
+    counts = counts_for(corpus, min_count, max_words, window=window, punctuation=punctuation)
+    counted = _have_neighbors(counts[side * d] for side in (-1, 1) for d in reach)
+    rows = np.flatnonzero(counted)
+    sides = [_pooled(counts, {side * d: window - d + 1 for d in reach}, rows) for side in (-1, 1)]
+    weighted = sparse.hstack(sides, format="csr", dtype=np.float64)
+    if dims is not None:
+        variance = weighted.power(2).mean(axis=0) - weighted.mean(axis=0) ** 2
+        most = np.argsort(-variance, kind="stable")[: whole_number("dims", dims)]
+        weighted = weighted[:, np.sort(most)]
+    check_size(*weighted.shape)
+    parameters = {
+        "method": "hal_vectors",
+        "dims": dims and int(dims),
+        "window": int(window),
+        "normalize": yes_or_no("normalize", normalize),
+    }
+    return _as_vectors(counts, weighted.astype(np.float32).toarray(), counted, parameters)
+
+
+def _have_neighbors(matrices: Iterable[sparse.sparray]) -> np.ndarray:
+    """Mark the rows with a count in any of the matrices."""
+    counted = np.any(
+        [matrix @ np.ones(matrix.shape[1], matrix.dtype) for matrix in matrices], axis=0
+    )
+    if not counted.any():
+        raise ValueError(
+            "No word has a neighbor in the lexicon, so there are no vectors. Lower min_count, and "
+            "check that the text has more than one word to a segment."
+        )
+    return counted
+
+
+def _pooled(counts: NeighborCounts, weights: dict[int, int], rows: np.ndarray) -> sparse.sparray:
+    """Add up some rows of the counts at several offsets, each times its weight."""
+    first, *rest = (taking(counts[o], rows).astype(np.float32) * w for o, w in weights.items())
+    return sum(rest, first)
+
+
+def _parts(
+    dims: int | Mapping[int, int], window: int, epsilon: float | None
+) -> dict[tuple[int, ...], int]:
+    """Lay out a vector from left to right: the offsets averaged in each part, and its width."""
+    reach = range(1, whole_number("window", window, most=MAX_WINDOW) + 1)
+    parts: dict[tuple[int, ...], int]
+    if not isinstance(dims, Mapping):
+        parts = {tuple(-d for d in reach): dims, tuple(reach): dims}
+    elif window != 1:
+        raise ValueError("dims already names the offsets. Leave window out, or give one width.")
+    elif not any(dims) or not all(isinstance(offset, Integral) for offset in dims):
+        raise ValueError(f"dims must name neighbors by offset, as in {{-1: 100, 1: 100}}: {dims}.")
+    else:
+        parts = {(int(offset),): width for offset, width in dims.items()}
+    parts = {key: whole_number("dims", width, most=MAX_DIMS) for key, width in parts.items()}
+    if epsilon is not None:
+        parts.setdefault((0,), max(parts.values()))
+    return dict(sorted(parts.items()))
+
+
+def _as_vectors(
+    counts: NeighborCounts, matrix: np.ndarray, counted: np.ndarray, parameters: dict[str, Any]
+) -> WordVectors:
+    """Label the rows of `matrix` with the `counted` words, and record the others as dropped."""
+    if parameters["normalize"]:
+        unit_rows(matrix, out=matrix)
+    counting = {
+        key: counts.parameters.get(key) for key in ("min_count", "max_words", "punctuation")
+    }
+    parameters = {"method": parameters["method"]} | counting | parameters
+    kept, dropped = counts.frequencies[counted], counts.frequencies.index[~counted].tolist()
+    return WordVectors(
+        kept.index.tolist(), frozen(matrix), kept, counts.corpus, parameters, dropped
+    )

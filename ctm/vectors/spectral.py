@@ -1,0 +1,134 @@
+"""Count, fit the steps to the common tokens, then apply them to all words a block at a time."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from ctm._util.arrays import frozen
+from ctm._util.checks import whole_number
+from ctm._util.progress import reporting
+from ctm._util.threads import serial_blas
+from ctm.corpus import Corpus
+from ctm.corpus.spelling import are_words
+from ctm.vectors.describing import Neighbors, first_order, in_blocks, with_second_order
+from ctm.vectors.indexing import MAX_WINDOW, NeighborCounts, count_neighbors, lexicon, taking
+from ctm.vectors.sharpening import sharpened
+from ctm.vectors.wordvectors import WordVectors, check_size
+
+CONTEXTS = 20_000  # The commonest tokens, which serve as contexts.
+COMMON = 2_000  # The commonest tokens, which the steps are fitted to.
+ANCHORS = 1_500  # The commonest tokens, which the others are drawn toward.
+SLAB = 5_000_000  # Occurrences of rarer words that are counted at a time.
+
+
+def spectral_vectors(
+    corpus: Corpus | NeighborCounts,
+    min_count: int = 3,
+    *,
+    max_words: int | None = None,
+    dims: int = 80,
+    window: int | None = None,
+    second_order: bool = True,
+    sharpen: bool = True,
+    seed: int = 0,
+) -> WordVectors:
+    """Describe each word by the main directions of its neighbor counts.
+
+    Word classes separate much better on a map of these than of the papers' vectors. Unlike those,
+    vectors from two corpora do not share one space.
+
+    Parameters
+    ----------
+    corpus : Corpus or NeighborCounts
+        In a corpus, the 20,000 commonest tokens are contexts, with punctuation and segment edges.
+        Ready counts are used with the contexts that they have.
+    min_count, max_words : int
+        The words that get vectors: at least `min_count` occurrences, the commonest `max_words`.
+    dims : int, default 80
+    window : int, optional
+        Positions on each side: 2, or fewer if ready counts have fewer.
+    second_order : bool, default True
+        Also use what a word's neighbors are like, besides which they are.
+    sharpen : bool, default True
+        Draw each word toward the common words most like it, which opens gaps between classes.
+    seed : int, default 0
+        Starts the SVD and the clustering.
+
+    Returns
+    -------
+    WordVectors
+        Of unit length, commonest first. Punctuation gets none.
+    """
+    dims, seed = whole_number("dims", dims, most=1_000), whole_number("seed", seed, 0)
+    if window is None:
+        window = min(2, max(corpus.offsets)) if isinstance(corpus, NeighborCounts) else 2
+    window = whole_number("window", window, most=MAX_WINDOW)
+    counts = corpus if isinstance(corpus, NeighborCounts) else _count(corpus, window)
+    words = corpus.frequencies[are_words(corpus.frequencies.index.tolist())]
+    words = words.iloc[lexicon(words.to_numpy(), min_count, max_words, counts.corpus)]
+    check_size(len(words), dims)
+    parameters = {
+        "method": "spectral_vectors",
+        "min_count": max(int(min_count), counts.parameters.get("min_count", 1)),
+        "max_words": max_words and int(max_words),
+        "punctuation": counts.parameters.get("punctuation"),
+        "dims": dims,
+        "window": window,
+        "second_order": bool(second_order),
+        "sharpen": bool(sharpen),
+        "seed": seed,
+    }
+
+    rng, matrix = np.random.default_rng(seed), np.zeros((len(words), dims), np.float32)
+    frequencies, name = counts.frequencies, counts.corpus
+    contexts = lexicon(counts.context_frequencies.to_numpy(), 1, CONTEXTS + 1, name)
+    common = lexicon(frequencies.to_numpy(), 1, np.clip(sum(frequencies >= 5), 300, COMMON), name)
+    with serial_blas(), reporting("Making vectors", unit="word") as report:
+        report(0, len(words))
+        own_rows = frequencies.index.get_indexer(counts.context_frequencies.index[contexts])
+        neighbors = _neighbors(counts, window, contexts)
+        del counts
+        describe = first_order(neighbors, common, dims, rng)
+        if second_order:
+            describe = with_second_order(describe, neighbors, common, own_rows, rng)
+        if sharpen:
+            describe = sharpened(describe, in_blocks(describe, neighbors, common[:ANCHORS]))
+
+        rows = frequencies.index.get_indexer(words.index)
+        matrix[rows >= 0] = in_blocks(describe, neighbors, rows[rows >= 0])
+        del neighbors
+        for slab in _slabs(words, np.flatnonzero(rows < 0)):
+            report(slab[0], len(words))
+            assert isinstance(corpus, Corpus)  # Ready counts have a row for each of their words.
+            rarer = _neighbors(_count(corpus, window, words.index[slab].tolist()), window, contexts)
+            matrix[slab] = in_blocks(describe, rarer, np.arange(len(slab)))
+            del rarer
+
+    counted = matrix.any(axis=1)
+    if not counted.any():
+        raise ValueError(
+            f"No word of {name} has a counted neighbor. Lower min_count when counting."
+        )
+    kept, dropped = words[counted], words.index[~counted].tolist()
+    matrix = frozen(matrix if counted.all() else matrix[counted])
+    return WordVectors(kept.index.tolist(), matrix, kept, name, parameters, dropped)
+
+
+def _count(corpus: Corpus, window: int, words: list[str] | None = None) -> NeighborCounts:
+    return count_neighbors(
+        corpus, 1, max_words=CONTEXTS, window=window, punctuation=True, edges=True, words=words
+    )
+
+
+def _slabs(words: pd.Series, places: np.ndarray) -> Iterator[np.ndarray]:
+    """Cut `places` into runs whose words have about `SLAB` occurrences together."""
+    slab = np.cumsum(words.to_numpy()[places]) // SLAB
+    return (places[slab == number] for number in np.unique(slab))
+
+
+def _neighbors(counts: NeighborCounts, window: int, contexts: np.ndarray) -> Neighbors:
+    """Arrange the counts for taking rows, with the given contexts as columns."""
+    offsets = [side * d for d in range(1, window + 1) for side in (-1, 1)]
+    sides = {offset: taking(counts[offset].T, contexts).T.tocsr() for offset in offsets}
+    return Neighbors(sides, counts.context_frequencies.to_numpy()[contexts])

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 
 def lexicon(sentences, min_count, max_words=None):
@@ -45,3 +46,16 @@ def epoch(inputs, codebook, radius, lattice="rectangular", neighborhood="gaussia
         if h.sum() > 0:
             models[node] = h @ inputs / h.sum()
     return models.reshape(codebook.shape)
+
+
+def run(inputs, codebook, radii, lattice="rectangular"):
+    """A Gaussian run in whole matrices, for large maps: the winners at the start and each epoch."""
+    rows, cols, dims = codebook.shape
+    inputs, models = inputs.astype(float), codebook.reshape(-1, dims)
+    points = node_positions(rows, cols, lattice)
+    history = [cdist(inputs, models, "sqeuclidean").argmin(axis=1)]
+    for radius in radii:
+        h = np.exp(cdist(points, points[history[-1]], "sqeuclidean") / (-2 * radius**2))
+        models = h @ inputs / h.sum(axis=1, keepdims=True)
+        history.append(((models**2).sum(axis=1) - 2 * inputs @ models.T).argmin(axis=1))
+    return np.array(history), models

@@ -1,5 +1,10 @@
+import os
+import sys
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import plain
@@ -11,7 +16,9 @@ from sklearn.decomposition import PCA
 from threadpoolctl import threadpool_info
 
 import ctm
-from ctm.som.search.bounds import BoundedSearch
+from ctm._util.progress import reporting
+from ctm.som.batch import MAX_EXTRA_EPOCHS
+from ctm.som.search.exact import BoundedSearch
 from ctm.som.search.quick import QuickSearch
 
 LATTICES = ["rectangular", "hexagonal"]
@@ -28,17 +35,27 @@ def blobs(n, dims, seed=0, dtype=np.float32):
     return named((centers[rng.integers(6, size=n)] + rng.normal(size=(n, dims))).astype(dtype))
 
 
-def spy(monkeypatch, search):
+def spy(monkeypatch, search, method="__call__"):
     """Record whether each call of a fast search found the winners."""
-    calls, original = [], search.__call__
+    calls, original = [], getattr(search, method)
 
     def recorded(self, argument):
         found = original(self, argument)
         calls.append(found is not None)
         return found
 
-    monkeypatch.setattr(search, "__call__", recorded)
+    monkeypatch.setattr(search, method, recorded)
     return calls
+
+
+def use_cores(monkeypatch, cores):
+    for name, module in list(sys.modules.items()):
+        if name.startswith("ctm.") and "CORES" in vars(module):
+            monkeypatch.setattr(module, "CORES", cores)
+
+
+def changes_in(history):
+    return tuple(np.count_nonzero(np.diff(history, axis=0), axis=1))
 
 
 @given(
@@ -87,6 +104,77 @@ def test_convergence_with_bounds_matches_a_plain_loop(monkeypatch, lattice, neig
     )
     np.testing.assert_allclose(same.codebook, expected, atol=1e-9)
     np.testing.assert_array_equal(som.winners, plain.winners(vectors.matrix, som.models))
+
+
+def test_grimms_map_matches_the_plain_search_and_stops_when_it_cycles():
+    vectors = ctm.context_vectors(ctm.datasets.grimm(), min_count=3).top(300)
+    som = ctm.train_map(vectors, (50, 60), radius=(25, 1), converge=True)
+    extra = len(som.changes) - 200
+    assert extra < 50
+    start = ctm.train_map(vectors, (50, 60), epochs=0).codebook
+    history, models = plain.run(vectors.matrix, start, [*np.linspace(25, 1, 200), *[1] * extra])
+    assert som.changes == changes_in(history)
+    np.testing.assert_array_equal(som.winners, history[-1])
+    np.testing.assert_allclose(som.models, models, atol=1e-9)
+    held = [tuple(winners) for winners in history[200:]]
+    assert len(set(held)) == len(held) - 1 and held[-1] in held[:-1]
+
+
+def two_scales(n, dims):
+    """Two far clusters, within which single precision can barely tell the models apart."""
+    rng = np.random.default_rng(0)
+    matrix = rng.normal(size=(n, dims))
+    matrix[:, 0] += rng.choice([-100, 100], n)
+    return named(matrix)
+
+
+@pytest.mark.parametrize("lattice", LATTICES)
+@pytest.mark.parametrize(
+    ("n", "dims", "shape", "radius", "path"),
+    [
+        (150, 60, (30, 36), (15, 8), (QuickSearch, "_by_patterns")),
+        (600, 60, (30, 36), (15, 8), (QuickSearch, "_by_patterns")),
+        (40, 3, (12, 14), (4, 2), (QuickSearch, "_by_models")),
+        (900, 3, (12, 14), (4, 2), (QuickSearch, "_by_models")),
+        (4_500, 5, (12, 14), (1, 1), (BoundedSearch, "__call__")),
+    ],
+)
+def test_close_calls_go_as_in_the_plain_search_on_any_number_of_cores(
+    monkeypatch, lattice, n, dims, shape, radius, path
+):
+    vectors, calls = two_scales(n, dims), spy(monkeypatch, *path)
+    start = ctm.train_map(vectors, shape, epochs=2, radius=radius[0] + 2, lattice=lattice).codebook
+    history, models = plain.run(vectors.matrix, start, np.linspace(*radius, 12), lattice)
+    codebooks = []
+    for cores in (1, 2, 3, 8):
+        use_cores(monkeypatch, cores)
+        som = ctm.train_map(vectors, shape, epochs=12, radius=radius, lattice=lattice, init=start)
+        assert som.changes == changes_in(history)
+        np.testing.assert_array_equal(som.winners, history[-1])
+        codebooks.append(som.models)
+    assert len(calls) >= 20
+    np.testing.assert_allclose(codebooks[0], models, atol=1e-9)
+    np.testing.assert_array_equal(codebooks[1:], codebooks[:1] * 3)
+
+
+def test_only_a_true_cycle_ends_a_run_early():
+    outcomes = set()
+    for seed in range(400):
+        rng = np.random.default_rng(seed)
+        # Whole numbers add up exactly, so that equal models tie here as in the plain loop.
+        inputs, start = 1.0 * rng.integers(-9999, 9999, (6, 2)), rng.normal(0, 5e3, (5, 8, 2))
+        options = {"radius": 1.5, "neighborhood": "bubble"}
+        som = ctm.train_map(named(inputs), (5, 8), epochs=0, init=start, converge=True, **options)
+        codebook, states, held = start, [], []
+        while not states or (states[-1] not in states[:-1] and held[-2:-1] != held[-1:]):
+            states.append(codebook.tolist())
+            held.append(plain.winners(inputs, codebook.reshape(-1, 2)).tolist())
+            codebook = plain.epoch(inputs, codebook, **options)
+        assert som.changes == changes_in(held) and len(som.changes) < MAX_EXTRA_EPOCHS
+        came_back = len(set(map(tuple, held[:-1]))) < len(held) - 1
+        period = len(states) - 1 - states.index(states[-1])
+        outcomes.add(("converged", came_back) if som.converged else ("cycle", period > 2))
+    assert outcomes == {(end, so) for end in ("converged", "cycle") for so in (False, True)}
 
 
 def test_winners_and_errors_agree_with_minisom():
@@ -186,7 +274,7 @@ def test_a_model_with_no_weight_keeps_its_vector():
     [(5_000, 20, (200, 200), 150), (200_000, 100, (20, 20), 40)],
 )
 def test_memory_stays_small(monkeypatch, n, dims, shape, megabytes):
-    monkeypatch.setattr(ctm._util.threads, "CORES", 2)
+    use_cores(monkeypatch, 2)
     vectors = blobs(n, dims)
     tracemalloc.start()
     ctm.train_map(vectors, shape, epochs=3)
@@ -232,6 +320,25 @@ def test_a_bar_shows_only_on_long_runs(monkeypatch, capsys):
     assert "Training the map" in capsys.readouterr().err
 
 
+def test_a_notebook_gets_no_widget_from_a_short_job_and_keeps_none_from_a_long(monkeypatch):
+    from tqdm import notebook
+
+    made, make = [], notebook.tqdm.status_printer
+
+    def recorded(_, *arguments):
+        made.append(make(*arguments))
+        return made[-1]
+
+    monkeypatch.setattr(notebook.tqdm, "status_printer", recorded)
+    monkeypatch.setattr("tqdm.auto.tqdm", notebook.tqdm)
+    for patience, bars in [(1e9, 0), (-1, 1)]:
+        monkeypatch.setattr(ctm._util.progress, "PATIENCE", patience)
+        with reporting("Ending early") as report:
+            report(1, 3)
+        assert len(made) == bars
+    assert made[0].comm is None
+
+
 def test_cached_maps_are_reused_and_never_stale(monkeypatch, tmp_path):
     monkeypatch.setenv("CTM_CACHE", str(tmp_path))
     vectors, trained = blobs(30, 4), []
@@ -256,6 +363,65 @@ def test_cached_maps_are_reused_and_never_stale(monkeypatch, tmp_path):
     np.testing.assert_array_equal(cached(vectors, epochs=5).codebook, first.codebook)
     monkeypatch.setattr(ctm.som.cache, "_training_code", lambda: b"another version")
     assert cached(vectors, epochs=5) and trained
+
+
+def is_trained(epochs=3):
+    """Ask the cache for a map, check it, and tell whether it had to be trained."""
+    vectors, reports = blobs(8, 2), []
+    som = ctm.cached_map(vectors, (2, 3), epochs=epochs, progress=lambda *_: reports.append(1))
+    expected = ctm.train_map(vectors, (2, 3), epochs=epochs)
+    assert (som.parameters, som.changes) == (expected.parameters, expected.changes)
+    np.testing.assert_array_equal(som.codebook, expected.codebook)
+    np.testing.assert_array_equal(som.winners, expected.winners)
+    return bool(reports)
+
+
+def test_any_damaged_cache_entry_is_replaced(monkeypatch, tmp_path):
+    monkeypatch.setenv("CTM_CACHE", str(tmp_path))
+    assert is_trained()
+    [entry] = (tmp_path / "maps").iterdir()
+    assert is_trained(epochs=4)
+    [other] = set(entry.parent.iterdir()) - {entry}
+    good = entry.read_bytes()
+    np.save(tmp_path / "array.npy", np.zeros(3))
+    with np.load(entry) as saved:
+        np.savez(tmp_path / "shapes.npz", **{**saved, "winners": np.zeros(2, int)})
+    damaged = [b"", good[:200], good[:-1], good + b"0"]
+    damaged += [file.read_bytes() for file in [other, *tmp_path.glob("*.np?")]]
+    damaged += [good[:i] + bytes([good[i] ^ 1]) + good[i + 1 :] for i in range(0, len(good), 29)]
+    for content in damaged:
+        entry.write_bytes(content)
+        assert is_trained() and not is_trained()
+    entry.unlink()
+    (entry / "a folder").mkdir(parents=True)
+    assert is_trained() and not is_trained()
+
+
+@contextmanager
+def ordinary_user():
+    """Give up root's right to write anywhere, if we have it."""
+    is_root = hasattr(os, "geteuid") and os.geteuid() == 0
+    if is_root:
+        os.seteuid(65534)
+    try:
+        yield
+    finally:
+        if is_root:
+            os.seteuid(0)
+
+
+def test_a_read_only_cache_is_used(monkeypatch):
+    with TemporaryDirectory() as folder:  # Only its owner can reach tmp_path.
+        monkeypatch.setenv("CTM_CACHE", folder)
+        assert is_trained() and not is_trained()
+        [entry] = Path(folder, "maps").iterdir()
+        for path, mode in [(entry, 0o444), (entry.parent, 0o555), (Path(folder), 0o555)]:
+            path.chmod(mode)
+        with ordinary_user():
+            with pytest.raises(PermissionError):
+                entry.open("ab")
+            assert not is_trained()
+            assert is_trained(epochs=4)
 
 
 @pytest.mark.parametrize(

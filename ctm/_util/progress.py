@@ -1,4 +1,7 @@
-"""A progress bar that appears only when a job turns out to be long."""
+"""A progress bar that appears only when a job turns out to be long.
+
+tqdm's own `delay` hides a notebook's bar, but still makes its widgets for every short job.
+"""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -35,4 +38,5 @@ def reporting(label: str, progress: bool | Report = True, unit: str = "step") ->
         yield report
     finally:
         if bar is not None:
+            bar.total = bar.n  # A notebook keeps a bar that ends early, and turns it red.
             bar.close()

@@ -5,14 +5,14 @@ There are three ways to find the winners, and all give the same ones: `nearest` 
 """
 
 from functools import cached_property
+from hashlib import sha256
 
 import numpy as np
 
 from ctm._util.progress import Report
 from ctm.som.averaging import NO_WEIGHT, Gaussian, Tally, bubble_models
 from ctm.som.lattice import Lattice
-from ctm.som.search.bounds import BoundedSearch
-from ctm.som.search.exact import nearest
+from ctm.som.search.exact import BoundedSearch, nearest
 from ctm.som.search.quick import QuickSearch
 
 MAX_EXTRA_EPOCHS = 500
@@ -33,9 +33,14 @@ class Batch:
     def train(
         self, radii: list[float], neighborhood: str, hold: float | None, report: Report
     ) -> None:
-        """Run an epoch at each radius, then go on at `hold`, if given, until no winner changes."""
+        """Run an epoch at each radius, then any more at `hold` until the winners rest or cycle."""
         schedule = radii + ([] if hold is None else [hold] * MAX_EXTRA_EPOCHS)
+        seen = set()
         for epoch, radius in enumerate(schedule, start=1):
+            if epoch > len(radii):
+                if (state := self._state(radius, neighborhood)) in seen:
+                    break
+                seen.add(state)
             coming = schedule[epoch : epoch + 3]
             steady = (coming == [radius] * 3 and radius < 3) or epoch > len(radii)
             winners = self._epoch(radius, neighborhood, steady, last=not coming)
@@ -51,6 +56,20 @@ class Batch:
         if isinstance(self._made, Gaussian):
             self._made = self._made.models(self._tally)
         return self._made
+
+    def _state(self, radius: float, neighborhood: str) -> bytes:
+        """Digest all that later epochs depend on: a run that comes back to it cycles for ever.
+
+        The winners are not all. Models with no weight keep older vectors, and the rounding in the
+        sums can settle a tie. Either may yet end what looks like a cycle.
+        """
+        state = sha256(self.winners.data)
+        weights = Gaussian(self.lattice, radius, self.winners).weights
+        if neighborhood == "bubble" or weights.min() < NO_WEIGHT:
+            state.update(self.models.data)
+        self._tally.move(self.winners)
+        state.update(self._tally.sums[self._tally.counts > 0].data)
+        return state.digest()
 
     def _epoch(self, radius: float, neighborhood: str, steady: bool, last: bool) -> np.ndarray:
         if neighborhood == "bubble":

@@ -1,13 +1,15 @@
 """Keep trained maps on disk, under a key that changes whenever the map would."""
 
 import hashlib
-from ast import literal_eval
+import json
+import os
+import shutil
 from contextlib import suppress
 from functools import cache
 from inspect import signature
+from io import BytesIO
 from pathlib import Path
 from typing import Any
-from zipfile import BadZipFile
 
 import numpy as np
 
@@ -37,21 +39,29 @@ def cached_map(vectors: WordVectors, *args: Any, **options: Any) -> WordMap:
             key.update(repr(value).encode() if array.dtype == object else array.data)
     path = paths.cache_folder() / "maps" / f"{key.hexdigest()[:32]}.npz"
 
-    with suppress(OSError, ValueError, EOFError, KeyError, BadZipFile), path.open("rb") as file:
-        saved = np.load(file)
-        parameters = literal_eval(saved["parameters"].item())
-        (rows, cols), kind = parameters["shape"], parameters["lattice"]
-        lattice = Lattice(rows, cols, kind)
-        changes = tuple(saved["changes"].tolist())
-        som = WordMap(vectors, saved["codebook"], lattice, saved["winners"], parameters, changes)
-        path.touch()
-        return som
+    def sealed(content: bytes) -> bytes:
+        """Append a checksum, which no damaged file and no other map's entry can match."""
+        return content + hashlib.sha256(key.digest() + content).digest()
 
-    som = train_map(vectors, *args, **options)
+    entry = b""
+    with suppress(OSError):
+        entry = path.read_bytes()
+        os.utime(path)  # Marks it as used lately, unless it is read-only.
+    if entry == sealed(content := entry[:-32]):
+        saved = np.load(BytesIO(content))
+        listed = json.loads(saved["parameters"].item())
+        parameters: dict = {k: tuple(v) if isinstance(v, list) else v for k, v in listed.items()}
+        codebook, changes = saved["codebook"], tuple(saved["changes"].tolist())
+        lattice = Lattice(codebook.shape[0], codebook.shape[1], parameters["lattice"])
+        return WordMap(vectors, codebook, lattice, saved["winners"], parameters, changes)
+
+    som, packed = train_map(vectors, *args, **options), BytesIO()
+    arrays = {name: getattr(som, name) for name in ("codebook", "winners", "changes")}
+    np.savez(packed, parameters=json.dumps(som.parameters), **arrays)
     with suppress(OSError):  # A full or read-only disk only makes the next run slower.
+        shutil.rmtree(path) if path.is_dir() else path.unlink(missing_ok=True)
         with replacing(path) as draft:
-            arrays = {name: getattr(som, name) for name in ("codebook", "winners", "changes")}
-            np.savez(draft, parameters=repr(som.parameters), **arrays)
+            draft.write_bytes(sealed(packed.getvalue()))
         for old in sorted(path.parent.glob("[!.]*.npz"), key=lambda p: -p.stat().st_mtime)[KEEP:]:
             old.unlink()
     return som

@@ -27,3 +27,21 @@ def same_environment():
     """Undo what Dask sets for its workers: its malloc setting slows later kernels threefold."""
     with patch.dict(os.environ):
         yield
+
+
+def _no_skipping(report):
+    """Under CI, everything that a test needs is there, so a skip is a failure."""
+    if "CI" in os.environ and report.skipped and not hasattr(report, "wasxfail"):
+        report.outcome = "failed"
+        report.longrepr = f"No test may skip when CI is set. {report.longrepr[-1]}"
+    return report
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_runtest_makereport():
+    return _no_skipping((yield))
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_make_collect_report():
+    return _no_skipping((yield))

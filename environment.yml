@@ -28,4 +28,5 @@ dependencies:
   - tqdm>=4.66
   - pip
   - pip:
+      - dragonmapper>=0.3
       - --editable .  # This also brings pylangacq and pypi-simple.

@@ -1,8 +1,10 @@
 """Write docs/api.md from the package's docstrings."""
 
 import inspect
-import re
 from functools import cached_property
+from operator import attrgetter
+
+from numpydoc.docscrape import NumpyDocString
 
 import ctm
 from ctm._util import paths
@@ -40,20 +42,13 @@ def api_page() -> str:
     for section, names in SECTIONS.items():
         lines += [f"## {section}", ""]
         for name in names.split():
-            thing = {"Accuracy": Accuracy, "Trials": Trials}.get(name) or _find(name)
+            thing = {"Accuracy": Accuracy, "Trials": Trials}.get(name) or attrgetter(name)(ctm)
             is_result = inspect.isclass(thing) and name[0].isupper()
             lines += [f"### `{name}`", ""]
             lines += [] if is_result else ["```", f"ctm.{name}{_signature(thing)}", "```", ""]
-            lines += [_markdown(inspect.getdoc(thing)), ""]
+            lines += [_markdown(NumpyDocString(inspect.getdoc(thing))), ""]
             lines += [*_members(thing), ""] if is_result else []
     return "\n".join(lines)
-
-
-def _find(name: str) -> object:
-    thing = ctm
-    for part in name.split("."):
-        thing = getattr(thing, part)
-    return thing
 
 
 def _signature(function: object) -> str:
@@ -68,23 +63,24 @@ def _members(result: type) -> list[str]:
         is_value = isinstance(member, property | cached_property)
         if not name.startswith("_") and (is_value or inspect.isroutine(member)):
             call = "" if is_value else _signature(getattr(result, name))
-            prose = re.split(r"\n\w+\n-{3,}", inspect.getdoc(getattr(result, name)))[0]
+            prose = _prose(NumpyDocString(inspect.getdoc(getattr(result, name))))
             rows.append(f"| `.{name}{call}` | {' '.join(prose.split())} |")
     return rows
 
 
-def _markdown(docstring: str) -> str:
-    """Turn numpy-style sections into lists."""
-    prose, *sections = re.split(r"\n+(\w+)\n-{3,}\n", docstring)
-    parts = [prose]
-    for title, body in zip(sections[::2], sections[1::2], strict=True):
-        items = []
-        for head, text in re.findall(r"^(\S.*)((?:\n +.*)*)", body, re.M):
-            name, _, kind = head.partition(" : ")
-            about = f" ({kind})" * bool(kind) + f": {' '.join(text.split())}" * bool(text)
-            items.append(f"- `{name}`{about}")
-        parts += [f"**{title}**", "\n".join(items)]
-    return "\n\n".join(parts)
+def _prose(doc: NumpyDocString) -> str:
+    return "\n".join([*doc["Summary"], "", *doc["Extended Summary"]]).strip()
+
+
+def _markdown(doc: NumpyDocString) -> str:
+    """Give the prose, then each section as a list."""
+    lines = [_prose(doc)]
+    for title in filter(doc.get, ["Parameters", "Attributes", "Returns", "Raises", "Warns"]):
+        lines += ["", f"**{title}**", ""]
+        for name, kind, text in doc[title]:
+            head = f"`{name}` ({kind})" if name and kind else f"`{name or kind}`"
+            lines.append(f"- {head}: {' '.join(text)}" if text else f"- {head}")
+    return "\n".join(lines)
 
 
 def write_api_page() -> None:

@@ -2,12 +2,12 @@
 
 import gzip
 import re
-import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
 
 import pandas as pd
+from dragonmapper.transcriptions import numbered_syllable_to_accented
 
 from ctm._util import paths
 from ctm.datasets.sources import obtain
@@ -16,7 +16,6 @@ _ENTRY = re.compile(r"^(\S+) (\S+) \[(.*?)\] /(.*)/", re.M)
 _POINTER = re.compile(r"(\w+ )?variant of|see |used in |surname |CL:|(also|Taiwan) pr\.|abbr\. for")
 _SEE = re.compile(r"(?:(?:\w+ )?variant of|see|abbr\. for) (?:\w+\|)?([\u3400-\u9fff]+)")
 _ASIDE = re.compile(r"\s*(\([^)]*\)|\[[^]]*\])")
-_TONE_MARKS = dict(zip("12345", ["\u0304", "\u0301", "\u030c", "\u0300", ""], strict=True))
 _LONGEST = 8  # Characters in a piece of a word that the dictionary lacks.
 
 Readings = list[tuple[str, str]]  # Numbered pinyin, and senses between slashes.
@@ -95,23 +94,15 @@ def _gloss(readings: Readings) -> tuple[str, str, str]:
 
 def _marked(pinyin: str) -> str:
     """Turn numbered syllables, such as "lu:4 se4", into "lǜsè"."""
-    syllables = [_syllable(syllable) for syllable in pinyin.split()]
-    # An apostrophe sets off a syllable that begins with a vowel; a capital begins a new name.
-    return syllables[0] + "".join(
-        ("'" if raw[0] in "aeo" else " " if raw[0].isupper() else "") + syllable
-        for raw, syllable in zip(pinyin.split()[1:], syllables[1:], strict=True)
-    )
+    return "".join(map(_syllable, pinyin.replace("u:", "ü").split())).lstrip("' ")
 
 
 @lru_cache(maxsize=4096)
 def _syllable(numbered: str) -> str:
-    letters, mark = numbered[:-1].replace("u:", "ü"), _TONE_MARKS.get(numbered[-1])
-    if mark is None:
-        return numbered
-    # The mark goes on a or e, on the o of ou, and otherwise on the last vowel.
-    vowel = re.search(r"[ae]|o(?=u)|[iouü](?![aeiouü])|$", letters, re.I)
-    end = vowel.end() if vowel else 0
-    return unicodedata.normalize("NFC", letters[:end] + mark + letters[end:])
+    """Mark the tone. An apostrophe sets off an opening vowel, and a space a new name."""
+    gap = "'" if numbered[0] in "aeo" else " " if numbered[0].isupper() else ""
+    toned = numbered[-1] in "1234"
+    return gap + (numbered_syllable_to_accented(numbered) if toned else numbered.removesuffix("5"))
 
 
 def _pieces(word: str, entries: dict[str, Readings]) -> Iterable[str]:

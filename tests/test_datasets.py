@@ -148,6 +148,31 @@ def test_the_bnu_fallback_is_never_called_childrens_text(web):
     assert not web.requests
 
 
+@pytest.mark.parametrize(("load", "file"), [("grimm", "2591.txt"), ("bnu", "cft.zip")])
+def test_a_fallback_stays_in_use_until_a_fetch(web, load, file):
+    load, preferred = getattr(ctm.datasets, load), sources.SOURCES[file]["title"]
+    (web.root / file).rename(web.root / "away")
+    assert preferred not in load().name
+    (web.root / "away").rename(web.root / file)
+    assert preferred not in load().name
+    assert main(["fetch"]) == 0
+    assert preferred in load().name
+
+
+def test_having_the_newspaper_does_not_make_it_the_fallback(web):
+    ctm.datasets.peoples_daily()
+    assert ctm.datasets.bnu().source["text"] == "children's tales"
+
+
+def test_fetch_gets_each_file_once_and_no_spare(web, capsys):
+    (web.root / "cft.zip").unlink()
+    assert main(["fetch"]) == 0
+    lines = capsys.readouterr().out.splitlines()
+    assert "out of reach" in lines[1]
+    assert [i for i, line in enumerate(lines) if "People's Daily" in line] == [2]
+    assert not sources.at_hand("grimm-tales.tab")
+
+
 def test_own_corpora_bring_their_grades_and_classes(web):
     for name in ["bnu/三年级/a.txt", "bnu/一年级/a.txt", "bnu/一年级/b.txt", "bnu/二年级.txt"]:
         (web.own / name).parent.mkdir(parents=True, exist_ok=True)
@@ -190,6 +215,11 @@ def test_glosses():
     assert glosses["pinyin"].tolist() == ["lǜsè", "Xī'ān", "hái", "Húnán", "1997 nián"]
     assert glosses["english"].tolist() == ["green", "Xi'an", "still", "Hunan", "1997+year"]
     assert glosses["listed"].tolist() == [True] * 4 + [False]
+
+
+def test_pinyin_keeps_letters_and_drops_the_neutral_tone():
+    pinyin = ctm.datasets.chinese_glosses(["V沟", "哪儿", "妈妈", "欧洲", "毛泽东"])["pinyin"]
+    assert pinyin.tolist() == ["Vgōu", "nǎr", "māma", "Ōuzhōu", "Máo Zédōng"]
 
 
 def mean_accuracy(corpus, classes, make, min_count, words, shape, epochs):

@@ -75,7 +75,7 @@ def made_up(tmp_path_factory):
         (folder / name).parent.mkdir(exist_ok=True)
         is_mcrc = name.startswith("mcrc")
         (folder / name).write_text(text(600 if is_mcrc else 100, is_mcrc), encoding="utf-8")
-    for path in [obtain("2591.txt", "grimm-tales.tab"), obtain("cedict_1_0_ts_utf-8_mdbg.txt.gz")]:
+    for path in [obtain("2591.txt"), obtain("cedict_1_0_ts_utf-8_mdbg.txt.gz")]:
         (folder / path.name).write_bytes(path.read_bytes())
     return folder
 

@@ -11,9 +11,6 @@ from pathlib import Path
 from ctm._util.files import replacing
 from ctm.datasets.sources import SOURCES, obtain
 
-# What takes the place of a file whose one source is out of reach.
-FALLBACKS = {"2591.txt": "grimm-tales.tab", "cft.zip": "199801.txt"}
-
 
 def add_options(parser: argparse.ArgumentParser) -> None:
     """Describe the command's options."""
@@ -24,17 +21,12 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     """Get each file, or its fallback, and print its terms."""
-    for name in SOURCES:
-        if name == "grimm-tales.tab":
-            continue
-        try:
-            path = obtain(name)
-        except OSError:
-            if name not in FALLBACKS:
-                raise
-            path = obtain(FALLBACKS[name])
+    wanted = [name for name in SOURCES if "spare" not in SOURCES[name]]
+    for name in wanted:
+        path = obtain(name, retry=True)
+        if path.name != name:
             print(f"{SOURCES[name]['title']}: out of reach. The next takes its place.")
-            if name == "cft.zip":  # Its fallback has a turn of its own.
+            if path.name in wanted:  # It has a turn of its own.
                 continue
         print(f"{SOURCES[path.name]['title']}: ready. {SOURCES[path.name]['terms']}.")
         if options.folder and not (options.folder / path.name).exists():

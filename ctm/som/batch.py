@@ -68,7 +68,7 @@ class Batch:
         if neighborhood == "bubble" or weights.min() < NO_WEIGHT:
             state.update(self.models.data)
         self._tally.move(self.winners)
-        state.update(self._tally.sums[self._tally.counts > 0].data)
+        state.update(self._tally.sums.view(np.uint64).sum(axis=1).data)  # Adding bits is quick.
         return state.digest()
 
     def _epoch(self, radius: float, neighborhood: str, steady: bool, last: bool) -> np.ndarray:

@@ -3,15 +3,19 @@
 import os
 import re
 from pathlib import Path
+from xml.etree import ElementTree
 
 import lab
 import numpy as np
+import plotly.io as pio
 import pytest
 from figures import MARKUP, every_figure, random_map
+from PIL import Image
 from playwright.sync_api import expect
 
 import ctm
 from ctm import plot
+from ctm._util.files import SIGNATURE
 
 LABELS = ".textpoint text"
 CAPTION = ".annotation-text >> nth=0"
@@ -152,6 +156,18 @@ def test_every_figure_keeps_markup_as_text_and_its_parts_apart(show):
         assert not page.locator(".legend .scrollbar[height]:not([height='0'])").count(), name
 
 
+@pytest.mark.parametrize("panels", [1, 2, 5])
+def test_hit_diagrams_keep_the_maps_proportions_within_a_height(show, panels):
+    som = random_map(list("abcde"), (10, 12))
+    sets = {word: [word] for word in som.words[:panels]}
+    page = show(plot.hits(som, sets, width=900, height=400))
+    found = boxes(page, ".nsewdrag")
+    wide, high = (found[:, 2:] - found[:, :2]).T
+    assert wide / high == pytest.approx([1.2] * panels, abs=0.02)
+    assert overlaps(boxes(page, ".nsewdrag, .annotation-text")) == 0
+    assert np.ptp(boxes(page, ".main-svg")[0, 1::2]) <= 400
+
+
 def test_no_figure_has_a_button_to_upload_it(show):
     page = show(plot.umatrix(random_map(["a"], (3, 3))))
     share = page.locator(".modebar-btn[data-title^='Share']")
@@ -180,6 +196,32 @@ def test_a_saved_dense_map_reveals_words_on_zoom(show):
     expect(page.locator(LABELS)).to_have_count(len(before))
 
 
+def test_an_edited_copy_of_a_dense_map_keeps_its_edits_on_zoom(show):
+    words = [f"w{i}" for i in range(2600)] + MARKUP
+    nodes = np.random.default_rng(0).integers(1500, size=len(words))
+    nodes[2600:] = [row * 50 + col for row in (14, 15) for col in range(23, 27)]
+    som = random_map(words, (30, 50), nodes=nodes)
+    figure = pio.from_json(plot.word_map(som, dict.fromkeys(words, "</script>")).to_json())
+    figure.update_layout(title_text="My title", width=800, height=500)
+    figure.layout.annotations[0].text = "Mine. " + figure.layout.annotations[0].text
+    figure.add_annotation(text="My note", x=25, y=15)
+    figure.update_traces(textfont={"color": "red", "size": 17}, selector={"mode": "text"})
+    figure.add_scatter(x=[25], y=[15], mode="markers", marker_symbol="star")
+    figure.data = figure.data[-1:] + figure.data[:-1]
+    page = show(figure)
+    assert not set(MARKUP) <= set(page.locator(LABELS).all_text_contents())
+    drag(page, 0.44, 0.56)
+    expect(page.locator(LABELS).get_by_text("</script>", exact=True)).to_be_attached(timeout=9000)
+    assert set(MARKUP) <= set(page.locator(LABELS).all_text_contents())
+    assert overlaps(boxes(page, LABELS)) == 0
+    expect(page.locator(LABELS).first).to_have_css("fill", "rgb(255, 0, 0)")
+    expect(page.locator(LABELS).first).to_have_css("font-size", "17px")
+    expect(page.locator(".gtitle")).to_have_text("My title")
+    expect(page.locator(".annotation-text")).to_have_text([re.compile("^Mine. "), "My note"])
+    assert page.evaluate("figure.data[0].marker.symbol") == "star"
+    assert np.diff(boxes(page, ".main-svg")[0].reshape(2, 2), axis=0).tolist() == [[800, 500]]
+
+
 def test_a_replay_plays(show):
     maps = [random_map(["word"], (3, 3), nodes=[node]) for node in (0, 8)]
     page = show(plot.replay(maps, {}))
@@ -196,6 +238,16 @@ def test_pictures_are_saved(browser, tmp_path, kind, start):
     path = plot.save(plot.word_map(random_map(["$x$", "猫"], (3, 3)), {}), tmp_path / f"a.{kind}")
     assert path.read_bytes().startswith(start)
     assert kind != "svg" or ">$x$<" in path.read_text(encoding="utf-8")
+    assert SIGNATURE in path.read_bytes()[-64:]
+    if kind == "png":
+        Image.open(path).verify()  # Checks each chunk's checksum.
+        with Image.open(path) as image:
+            assert image.text["Software"] == SIGNATURE.decode()
+    elif kind == "svg":
+        assert ElementTree.parse(path).getroot().tag.endswith("svg")
+    else:
+        table = re.search(rb"\n%[^\n]+\nstartxref\n(\d+)\n%%EOF\s*$", path.read_bytes())
+        assert path.read_bytes()[int(table[1]) :].startswith(b"xref")
 
 
 def test_the_explorer(notebook):

@@ -1,16 +1,22 @@
 """What the figures say, checked against the maps and tables that they were drawn from."""
 
+import copy
 import itertools
+import pickle
 import sys
 from html import unescape
 
 import numpy as np
 import pandas as pd
+import plotly.graph_objects as go
+import plotly.io as pio
 import pytest
 from figures import SLOTS, every_figure, grammar, random_map
 
 import ctm
 from ctm import plot
+from ctm._util.files import SIGNATURE
+from ctm.plot.colors import tint
 from ctm.plot.layout.view import node_at
 
 MAIN = ["noun", "verb", "adjective", "quantifier", "classifier", "closed"]
@@ -78,6 +84,32 @@ def test_a_dense_map_keeps_the_commonest_and_accounts_for_the_rest():
     assert set(som.words) <= set(hover.replace("<", " ").replace(">", " ").replace(",", "").split())
     rare = next(word for word in reversed(som.words) if word not in drawn)
     assert rare in labels(plot.word_map(som, {}, mark=[rare]))
+
+
+def test_every_copy_of_a_dense_map_saves_the_same_deeper_labels(tmp_path):
+    som = random_map([f"{i:04}" for i in range(2600)], (30, 50))
+    figure = plot.word_map(som, {"0001": 1, "0002": "noun"})
+    hidden = next(word for word in reversed(som.words) if word not in labels(figure))
+
+    def script(one):
+        page = plot.save(one, tmp_path / "map.html").read_text(encoding="utf-8")
+        return page[page.index("function reveal(") :]
+
+    original = script(figure)
+    assert f'"{hidden}"' in original  # With its leading zeros.
+    copies = [go.Figure(figure), copy.deepcopy(figure), pickle.loads(pickle.dumps(figure))]
+    assert all(script(one) == original for one in [*copies, pio.from_json(figure.to_json())])
+
+
+def test_only_a_map_that_hides_labels_carries_its_words(small):
+    assert plot.word_map(*small).layout.meta is None
+    figure = plot.word_map(random_map([f"word{i}" for i in range(2600)], (30, 50)), {})
+    assert len(str(figure.layout.meta)) < 15 * 2600
+
+
+def test_a_saved_page_is_signed(small, tmp_path):
+    page = plot.save(plot.umatrix(small[0]), tmp_path / "map.html").read_bytes()
+    assert page.endswith(b"</html>\n<!-- " + SIGNATURE + b" -->\n")
 
 
 def test_zoom_frames_the_group_and_not_the_strays():
@@ -170,9 +202,23 @@ def test_accuracy_bars_are_means_with_sample_deviations():
 def test_lines_and_bars_average_repeated_rows():
     table = pd.DataFrame({"size": [9, 9, 2, 2], "kind": list("zzaa"), "score": [1, 3, 5, 5]})
     line, bars = plot.lines(table, "size", "score").data[0], plot.bars(table, "kind", "score")
-    assert (line.x, line.y) == ((2, 9), (5, 2))
+    assert (tuple(line.x), tuple(line.y)) == ((2, 9), (5, 2))
     assert line.error_y.array == pytest.approx([0, 2**0.5], abs=1e-5)
-    assert (bars.layout.yaxis.ticktext, bars.data[0].x) == (("z", "a"), (2, 5))
+    assert (bars.layout.yaxis.ticktext, tuple(bars.data[0].x)) == (("z", "a"), (2, 5))
+
+
+def test_series_keep_their_order_and_each_bar_has_its_value_beside_it():
+    rows = [("z", 8, 1.0), ("a", 8, np.nan), ("m", 8, 3.0), ("m", 2, 4.0), ("a", 2, 5.0)]
+    table = pd.DataFrame(rows, [0] * 5, ["series", "x", "mean"])
+    figure = plot.bars(table, "series", "mean", color="x")
+    assert [bar.name for bar in figure.data] == ["x = 8", "x = 2"]
+    drawn = {y: f"{x:g}" for bar in figure.data for x, y in zip(bar.x, bar.y, strict=True)}
+    assert drawn == {note.y: note.text for note in figure.layout.annotations[1:]}
+    rows_of = {value: figure.layout.yaxis.ticktext[round(y)] for y, value in drawn.items()}
+    assert rows_of == {"1": "z", "3": "m", "4": "m", "5": "a"}
+    lines = plot.lines(table, "series", "mean", color="x").data
+    assert [list(line.x) for line in lines] == [["z", "m"], ["a", "m"]]
+    assert [tint(line.line.color, 0.8) for line in lines] == [b.marker.color for b in figure.data]
 
 
 def test_the_frequency_curve_counts_words_and_text():

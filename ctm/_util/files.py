@@ -8,6 +8,7 @@ from pathlib import Path
 from secrets import token_hex
 
 PathLike = str | os.PathLike[str]
+SIGNATURE = b"Made with contextual-som"  # Within the last 64 bytes of every saved figure.
 
 
 @contextmanager

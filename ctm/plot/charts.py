@@ -1,18 +1,23 @@
-"""Lines and bars for tables of measurements, and a curve of word frequencies."""
+"""Plain charts on plotly.express: measurements, word frequencies and k-NN accuracy."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
+from pandas.api.types import is_numeric_dtype
 
 from ctm._util.checks import whole_number
+from ctm.analysis import Accuracy, Trials
 from ctm.corpus import Corpus
-from ctm.plot.colors import MUTED, series_colors, tint
-from ctm.plot.layout.page import Page, Trace, expect, note
+from ctm.plot.colors import INK, MUTED, class_colors, series_colors, tint
+from ctm.plot.layout.page import Page, axis, expect, legend_name, note, scatter, strokes
 from ctm.plot.layout.text import counted, literal, shortened, text_width, wrapped
-from ctm.plot.series import AXES_ROOM, HEIGHT, described, error_bars, rounded, value_axis, written
+
+HEIGHT = 340
+ROOM: dict[str, Any] = {"left": 60, "below": 46, "right": 14, "above": 6}
 
 
 def lines(
@@ -43,33 +48,22 @@ def lines(
     log_x, log_y : bool, default False
     percent : bool, default False
         Show the fractions in `y` as percentages.
-
-    Returns
-    -------
-    plotly.graph_objects.Figure
     """
-    traces: list[Trace] = []
-    series = list(_series(table, x, y, color))
-    numeric = pd.api.types.is_numeric_dtype(table[x])
-    for name, shade, mean, std in series:
-        mean = (mean.sort_index() if numeric else mean).dropna()
-        std, across = std[mean.index], mean.index.tolist()
-        line = {"type": "scatter", "mode": "lines+markers" if len(mean) <= 40 else "lines"}
-        traces.append(
-            {**line, "x": across if numeric else list(map(literal, across)), "y": rounded(mean)}
-            | {"line": {"color": shade}, "error_y": error_bars(std, shade)}
-            | {"marker": {"symbol": len(traces) % 7, "size": 7}}
-            | described(name, across, mean, std, percent)
-        )
-    xaxis = (
-        value_axis(x, table[x] if log_x else None)
-        if numeric
-        else value_axis(x) | {"type": "category"}
-    )
-    yaxis = value_axis(y, table[y] if log_y else None, percent)
-    legend = [name for name, *_ in series if color]
-    page = Page(title, _with_spread(caption, table, x, color), legend, **AXES_ROOM)
-    return page.figure(traces, HEIGHT, xaxis=xaxis, yaxis=yaxis)
+    points, spread = _means(table, x, y, color)
+    points = _described(points, percent)
+    if is_numeric_dtype(table[x]):
+        xaxis = _scale(x, table[x] if log_x else None)
+    else:
+        points["x"] = points["x"].map(literal)
+        xaxis = _scale(x) | {"type": "category", "categoryarray": points["x"].unique().tolist()}
+        points["x"] = pd.Categorical(points["x"], xaxis["categoryarray"])
+    points = points.dropna(subset="mean").sort_values(["rank", "x"])
+    chart = _express("line", points, x="x", y="mean", error_y="std", symbol="series")
+    for line in chart:
+        line.update(mode="lines+markers" if len(line.x) <= 40 else "lines", marker_size=7)
+    page = Page(title, caption + spread, points["series"].unique(), **ROOM)
+    yaxis = _scale(y, table[y] if log_y else None, percent)
+    return page.figure(chart, HEIGHT, xaxis=xaxis, yaxis=yaxis)
 
 
 def bars(
@@ -91,35 +85,26 @@ def bars(
         As for `lines`.
     x, y : str
         The column of categories, and the column of values.
-
-    Returns
-    -------
-    plotly.graph_objects.Figure
     """
-    series = list(_series(table, x, y, color))
-    groups = series[0][2].index.tolist()
+    points, spread = _means(table, x, y, color)
+    groups, series = points["x"].unique(), points["series"].unique()
     ticks = [wrapped(shortened(group, 90), 280, 12) for group in groups]
     pitch = max(20 * len(series) + 12, 16 * max(map(len, ticks)) + 4)
-    step, traces, values = 20 / pitch, [], []
+    points = _described(points, percent, step=20 / pitch).dropna(subset="mean")
+    chart = _bars(points, 20 / pitch, x="mean", y="place", error_x="std", orientation="h")
     digits = 2 - int(np.log10(table[y].abs().max() or 1))  # What the longest bar would show.
-    for i, (name, shade, mean, std) in enumerate(series):
-        down = (np.arange(len(groups)) + (i - (len(series) - 1) / 2) * step).round(3).tolist()
-        bar = {"type": "bar", "orientation": "h", "x": rounded(mean), "y": down}
-        bar |= {"width": step * 0.92, "marker": {"color": tint(shade, 0.8)}}
-        traces.append(
-            bar | {"error_x": error_bars(std)} | described(name, groups, mean, std, percent)
-        )
-        for value, height in zip(mean, down, strict=True):
-            text = written(value if percent or log_y else round(value, digits) + 0.0, percent)
-            values.append(note(text, 1, height, yref="y", yanchor="middle", xshift=8))
+    shown = points["mean"] if percent or log_y else points["mean"].round(digits) + 0.0
+    values = [
+        note(_written(value, percent), 1, place, yref="y", yanchor="middle", xshift=8)
+        for value, place in zip(shown, points["place"], strict=True)
+    ]
     left = min(280, max(text_width(str(group), 12) for group in groups)) + 10
-    legend = [name for name, *_ in series if color]
-    room: dict[str, Any] = AXES_ROOM | {"left": left, "right": 60}
-    page = Page(title, _with_spread(caption, table, x, color), legend, **room)
+    room: dict[str, Any] = ROOM | {"left": left, "right": 60}
+    page = Page(title, caption + spread, series, **room)
+    xaxis = _scale(y, table[y] if log_y else None, percent)
     yaxis = {"tickvals": list(range(len(groups))), "ticktext": ["<br>".join(t) for t in ticks]}
     yaxis |= {"range": [len(groups) - 0.5, -0.5], "showgrid": False, "ticklabelstandoff": 6}
-    layout = {"xaxis": value_axis(y, table[y] if log_y else None, percent), "yaxis": yaxis}
-    return page.figure(traces, pitch * len(groups), annotations=values, barmode="overlay", **layout)
+    return page.figure(chart, pitch * len(groups), annotations=values, xaxis=xaxis, yaxis=yaxis)
 
 
 def frequency_curve(
@@ -133,10 +118,6 @@ def frequency_curve(
     min_count : int, optional
         A threshold to mark.
     title : str, optional
-
-    Returns
-    -------
-    plotly.graph_objects.Figure
     """
     expect(corpus, Corpus, "ctm.read_corpus")
     counts = corpus.frequencies.to_numpy()
@@ -149,50 +130,160 @@ def frequency_curve(
         for threshold, words, share in zip(thresholds, kept, covered, strict=True)
     ]
     shares = {"running text covered": covered, "different words kept": kept / len(counts)}
-    traces: list[Trace] = [
-        {"type": "scatter", "mode": "lines", "name": name, "line": {"color": color}}
-        | {"x": thresholds.tolist(), "y": shares[str(name)].round(4).tolist()}
-        | {"hovertext": hover, "hoverinfo": "text"}
-        for name, color in series_colors(shares).items()
-    ]
-    notes = []
+    wide = pd.DataFrame({"x": thresholds, "hover": hover, **shares})
+    chart = _express("line", wide.melt(["x", "hover"], var_name="series"), x="x", y="value")
+    caption = f"{corpus.name}. {counts.sum():,} running words, {len(counts):,} different ones."
+    xaxis = _scale("threshold: the fewest occurrences that a word must have", wide["x"])
+    yaxis = _scale("share", percent=True) | {"range": [0, 1.1]}
+    figure = Page(title, caption, shares, **ROOM).figure(chart, HEIGHT, xaxis=xaxis, yaxis=yaxis)
     for threshold in chosen:
-        line = {"color": MUTED, "dash": "dot", "width": 1.5}
-        rule = {"type": "scatter", "mode": "lines", "x": [threshold] * 2, "y": [0, 1.1]}
-        traces.append(rule | {"line": line, "showlegend": False, "hoverinfo": "skip"})
         text, early = hover[np.searchsorted(thresholds, threshold)], threshold**2 <= counts[0]
         side = {"xanchor": "left" if early else "right", "xshift": 6 if early else -6}
-        notes.append(note(text, float(np.log10(threshold)), 1, 12, xref="x", **side))
-    caption = f"{corpus.name}. {counts.sum():,} running words, {len(counts):,} different ones."
-    xaxis = value_axis(
-        "threshold: the fewest occurrences that a word must have", pd.Series(thresholds)
-    )
-    yaxis = value_axis("share", percent=True) | {"range": [0, 1.1]}
-    page = Page(title, caption, list(shares), **AXES_ROOM)
-    return page.figure(traces, HEIGHT, xaxis=xaxis, yaxis=yaxis, annotations=notes)
+        figure.add_vline(threshold, line={"color": MUTED, "dash": "dot", "width": 1.5})
+        figure.add_annotation(note(text, float(np.log10(threshold)), 1, 12, xref="x", **side))
+    return figure
 
 
-def _series(
-    table: pd.DataFrame, x: str, y: str, color: str | None
-) -> Iterator[tuple[Hashable, str, pd.Series, pd.Series]]:
-    """Yield each series' name and color, and the mean and SD of `y` at every `x` of the table."""
+def accuracy(
+    trials: Trials | Accuracy | Mapping[str, Trials | Accuracy],
+    *,
+    published: Mapping[str, float] | None = None,
+    published_label: str = "published",
+    title: str | None = None,
+    caption: str = "",
+) -> go.Figure:
+    """Draw k-NN accuracy by class and overall, with standard deviations and the baseline.
+
+    Parameters
+    ----------
+    trials : result of `ctm.knn_trials` or `ctm.knn_accuracy`, or a dict of them by name
+    published : dict, optional
+        Fractions by class or "overall", drawn as diamonds.
+    published_label : str
+        Their name in the legend. Say which corpus they come from.
+    title : str, optional
+    caption : str, optional
+        Added to the caption, as for the parameters of the maps.
+    """
+    given = trials if isinstance(trials, Mapping) and trials else {"": trials}
+    named: dict[str, Any] = {
+        str(name): Trials((t,)) if isinstance(t, Accuracy) else t for name, t in given.items()
+    }
+    for one in named.values():
+        expect(one, Trials, "ctm.knn_trials or ctm.knn_accuracy")
+    published = dict(published if published is not None else {})
+    if not all(0 <= value <= 1 for value in published.values()):
+        raise ValueError(f"published must be fractions, such as 0.72 for 72%, not {published}.")
+    names = {name for one in named.values() for name in one.scores} | set(published)
+    colors = class_colors(names - {"overall"}) | {"overall": MUTED}
+    groups, single, first = list(colors), len(named) == 1, next(iter(named.values())).runs[0]
+
+    step = 0.76 / len(named)
+    means = {n: t.scores.reindex(columns=groups).agg(["mean", "std"]).T for n, t in named.items()}
+    points = _described(pd.concat(means, names=["series", "x"]).reset_index(), True, step)
+    chart = _bars(points, step, x="place", y="mean", error_y="std", orientation="v")
+    if single:
+        chart[0].update(marker_color=[tint(c, 0.8) for c in colors.values()], showlegend=False)
+    if len(points) <= 26:
+        scored = points.dropna(subset="mean")
+        values = {"text": scored["mean"].map("{:.0%}".format).tolist(), "textfont": {"size": 11}}
+        chart.append(scatter(scored.assign(y=1.055)[["place", "y"]].to_numpy(), "text", **values))
+    legend = [*([] if single else named), "baseline: always guess the largest class"]
+    overall = points.loc[points["x"] == "overall", "place"]
+    middles = np.c_[overall, [one.baseline for one in named.values()]]
+    dashes = {"color": "black", "width": 2.5, "dash": "4px,2px"}
+    baseline = strokes(middles[:, None] + [[-0.56 * step, 0], [0.56 * step, 0]], line=dashes)
+    baseline |= {"hoverinfo": "y+name", "name": legend[-1], "showlegend": True}
+    chart.append(baseline | {"hovertemplate": "baseline %{y:.1%}<extra></extra>"})
+    if published:
+        legend.append(published_label)
+        marks = pd.DataFrame({"x": list(published), "mean": list(published.values())})
+        marks = _described(marks.assign(series=published_label, std=np.nan), True)
+        marks["place"] = [groups.index(name) + 0.2 * single for name in published]
+        [diamonds] = _express("scatter", marks, x="place", y="mean", symbol_sequence=["diamond"])
+        outline = {"color": INK, "width": 1.5}
+        chart.append(diamonds.update(marker={"size": 11, "color": "white", "line": outline}))
+
+    corpora = "; ".join(dict.fromkeys(one.runs[0].corpus for one in named.values()))
+    runs = " or ".join(map(str, sorted({len(one.runs) for one in named.values()})))
+    spread = "One trial." if runs == "1" else f"Means of {runs} trials; error bars are ±1 SD."
+    page = Page(title, f"{corpora}. {spread} {caption}", legend, **ROOM)
+    ticks = [literal(shortened(name, 16)) for name in groups]
+    slanted = max(text_width(tick, 12) for tick in ticks) > page.plot_width / len(groups)
+    if single and not slanted:
+        sizes = {**first.sizes, "overall": len(first.votes)}
+        ticks = [f"{t}<br>n = {sizes.get(g, 0):,}" for t, g in zip(ticks, groups, strict=True)]
+    page = replace(page, below=80 if slanted else 38)
+    xaxis = {"tickvals": list(range(len(groups))), "ticktext": ticks, "tickangle": -40 * slanted}
+    xaxis |= {"range": [-0.55, len(groups) - 0.45], "showgrid": False}
+    yaxis = _scale(f"{first.k}-NN accuracy", percent=True) | {"range": [0, 1.1]}
+    return page.figure(chart, HEIGHT, xaxis=xaxis, yaxis=yaxis)
+
+
+def _means(table: pd.DataFrame, x: str, y: str, color: str | None) -> tuple[pd.DataFrame, str]:
+    """Give the `mean` and `std` of each `series` at each `x`, and a sentence for the caption."""
     expect(table, pd.DataFrame, "ctm.sweep, or any table")
     for column in (x, y, color or x):
         if column not in table:
             raise ValueError(f"The table has no column {column!r}. Choose from {list(table)}.")
-    if table.empty or not pd.api.types.is_numeric_dtype(table[y]):
+    if not is_numeric_dtype(table[y]) or table[[x, y]].dropna().empty:
         raise ValueError(f"The column {y!r} must hold numbers. Choose another, or add rows.")
-    across = table[x] if pd.api.types.is_numeric_dtype(table[x]) else table[x].map(str)
-    names = table[color].map(str) if color else pd.Series("", table.index)
-    for name, shade in series_colors(names.unique()).items():
-        own = (names == name).to_numpy()
-        values = table[y][own].astype(float).groupby(across[own].to_numpy())
-        summary = values.agg(["mean", "std"]).reindex(across.dropna().unique())
-        numbered = color and pd.api.types.is_numeric_dtype(table[color])
-        yield f"{color} = {name}" if numbered else name, shade, summary["mean"], summary["std"]
+    prefix = f"{color} = " if color and is_numeric_dtype(table[color]) else ""
+    series = [f"{prefix}{name}" for name in table[color]] if color else ""
+    across = table[x] if is_numeric_dtype(table[x]) else list(map(str, table[x]))
+    rows = pd.DataFrame({"y": table[y].astype(float), "x": across, "series": series})
+    points = rows.groupby(["series", "x"], sort=False)["y"].agg(["mean", "std", "count"])
+    most = points["count"].max()
+    runs = most if (points["count"] == most).all() else f"up to {most}"
+    return points.reset_index(), f" Means of {runs} values; error bars are ±1 SD." * int(most > 1)
 
 
-def _with_spread(caption: str, table: pd.DataFrame, x: str, color: str | None) -> str:
-    repeats = table[list({x, color or x})].map(str).value_counts()
-    runs = f"{repeats.max()}" if repeats.nunique() == 1 else f"up to {repeats.max()}"
-    return caption + f" Means of {runs} values; error bars are ±1 SD." * bool(repeats.max() > 1)
+def _described(points: pd.DataFrame, percent: bool, step: float = 0) -> pd.DataFrame:
+    """Add each point's `hover` text, its series' `rank`, and a `place` among bars `step` apart."""
+    hover = [
+        f"<b>{legend_name(point.series)}</b><br>" * bool(point.series)
+        + f"{literal(point.x)}: {_written(point.mean, percent)}"
+        + f" ± {_written(point.std, percent)}" * pd.notna(point.std)
+        for point in points.itertuples()
+    ]
+    group, rank = pd.factorize(points["x"])[0], pd.factorize(points["series"])[0]
+    return points.assign(hover=hover, rank=rank, place=group + (rank - rank.max() / 2) * step)
+
+
+def _express(kind: str, points: pd.DataFrame, **columns: Any) -> list[Any]:
+    """Draw a trace for each `series` of `points`, with the plotly.express function `kind`."""
+    import plotly.express as px
+
+    columns |= {"color": "series", "color_discrete_map": series_colors(points["series"].unique())}
+    columns |= {} if kind == "bar" else {"render_mode": "svg"}  # WebGL has no vector pictures.
+    chart = getattr(px, kind)(points, hover_name="hover", template="none", **columns)
+    chart.update_traces(hovertemplate=None, hoverinfo="text")
+    for error in columns.keys() & {"error_x", "error_y"}:
+        chart.update_traces({error: {"thickness": 1.2, "width": 3}})
+    return [trace.update(name=legend_name(trace.name)) for trace in chart.data]
+
+
+def _bars(points: pd.DataFrame, step: float, **columns: Any) -> list[Any]:
+    """Draw bars `step` apart, a little paler than their series' colors."""
+    chart = _express("bar", points, **columns)
+    for bar in chart:
+        bar.update(width=0.93 * step, marker_color=tint(bar.marker.color, 0.8))
+        bar.error_x.color = bar.error_y.color = INK
+    return chart
+
+
+def _scale(name: str, logged: pd.Series | None = None, percent: bool = False) -> dict[str, Any]:
+    """Make an axis of numbers; a logarithmic one, with round ticks, for the values `logged`."""
+    plain = axis(literal(name).replace("_", " "), tickformat=".1~%" if percent else ",~g")
+    if logged is None:
+        return plain
+    if not logged.min() > 0:
+        raise ValueError(f"A logarithmic axis needs {name!r} above 0. Use a plain axis.")
+    decades = np.log10(logged.max() / logged.min())
+    ticks = 1 if decades > 4 else "D2" if decades > 0.8 else "D1"  # At 1; 1, 2, 5; or 1 to 9.
+    return plain | {"type": "log", "dtick": ticks, "minorloglabels": "complete"}
+
+
+def _written(value: float, percent: bool) -> str:
+    """Write a value to about three digits."""
+    return f"{value:.1%}" if percent else f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"

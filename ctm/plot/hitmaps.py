@@ -4,16 +4,16 @@ from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
 
 import numpy as np
-import pandas as pd
 import plotly.graph_objects as go
 
-from ctm.analysis import Classes, decision_zones
+from ctm.analysis import Classes
 from ctm.plot.colors import FAINT, INK, MUTED, UNCLASSED, class_colors, tint
-from ctm.plot.layout.page import WIDTH, Page, Trace, expect, note, provenance, swatches
+from ctm.plot.layout.page import WIDTH, Page, Trace, expect, note, provenance, scatter, swatches
 from ctm.plot.layout.placement import place_labels
 from ctm.plot.layout.text import brief, counted, literal, shortened, text_width
-from ctm.plot.layout.view import View, axis_suffix, map_axes, painted, whole
-from ctm.plot.words import by_node, classed, listing, scatter
+from ctm.plot.layout.view import View, map_axes, painted, whole
+from ctm.plot.maps import zone_codes
+from ctm.plot.words import by_node, classed, listing
 from ctm.som import WordMap
 
 MOST_SETS = 24
@@ -102,10 +102,6 @@ def hits(
     title : str, optional
     width, height : int, optional
         The figure's width, and the most that its height may be, in pixels.
-
-    Returns
-    -------
-    plotly.graph_objects.Figure
     """
     expect(som, WordMap, "ctm.train_map")
     named = words if isinstance(words, Mapping) else {"": som.words if words is None else words}
@@ -117,35 +113,34 @@ def hits(
     panels = [sets] if overlay else [[one] for one in sets]
     width = width or (WIDTH if len(panels) > 1 else 760 if overlay else 560)
     caption = f"{provenance(som)} A shade stands for at least so many {sets[0].unit}s on a node."
-    legend = {one.name: colors[one.name] for one in sets if overlay and one.name != ""}
-    page = Page(title, caption, list(legend), width)
+    legend = {one.name: colors[one.name] for one in sets if overlay}
+    page = Page(title, caption, legend, width, above=HEADING, below=KEY)
 
-    room = height - page.top - page.bottom if height else None
+    room = height - page.top - page.bottom + HEADING + KEY if height else None
     across, view = _arrange(som, len(panels), page.plot_width, room)
-    pitch = view.width + GUTTER, view.height + HEADING + KEY
-    plot_height = round(-(-len(panels) // across) * pitch[1])
+    down, gaps = -(-len(panels) // across), np.array([GUTTER, HEADING + KEY])
+    pitch = view.size + gaps
+    wide, high = pitch * [across, down] - gaps
+    grid = {"rows": down, "columns": across, "pattern": "independent"}
+    grid |= {"xgap": gaps[0] / pitch[0], "ygap": gaps[1] / pitch[1]}
+    span = [0, min(1, wide / page.plot_width)]
+    layout: dict[str, Any] = {"grid": grid | {"domain": {"x": span}}}
     traces, notes = [], []
-    axes: dict[str, Any] = {}
     for number, panel in enumerate(panels, 1):
-        row, column = divmod(number - 1, across)
-        left, top = (
-            column * pitch[0] / page.plot_width,
-            1 - (row * pitch[1] + HEADING) / plot_height,
-        )
-        right, bottom = min(1, left + view.width / page.plot_width), top - view.height / plot_height
-        suffix = axis_suffix(number)
-        axes |= map_axes(view.bounds, number, fixedrange=True)
-        axes[f"xaxis{suffix}"]["domain"] = [left, right]
-        axes[f"yaxis{suffix}"]["domain"] = [max(0, bottom), top]
+        suffix = "" if number == 1 else str(number)
+        layout |= map_axes(view.bounds, suffix, fixedrange=True)
         scale = _Scale(sets if shared_scale else panel)
         few = [word for one in panel if len(one.words) <= FEW for word in one.words]
         ringed = som.vectors.rows(few) if marked is None else marked
         drawn = [*_shaded(som, panel, scale, colors), *_ringed(som, ringed, view)]
         traces += [trace | {"xaxis": f"x{suffix}", "yaxis": f"y{suffix}"} for trace in drawn]
         key = scale.key(MUTED if len(panel) > 1 else colors[panel[0].name])
-        notes += [note(_heading(panel, view.width), left, top, 13, yanchor="bottom", yshift=2)]
-        notes += [note(key, left, bottom, 11 if view.width > 240 else 9, yshift=-2)]
-    figure = page.figure([*traces, *swatches(legend)], plot_height, annotations=notes, **axes)
+        frame = {"xref": f"x{suffix} domain", "yref": f"y{suffix} domain"}
+        notes += [note(_heading(panel, view.width), 0, 1, 13, yanchor="bottom", yshift=2, **frame)]
+        notes += [note(key, 0, 0, 11 if view.width > 240 else 9, yshift=-2, **frame)]
+    if len(panels) == 1:  # Plotly ignores a grid of one cell.
+        layout["xaxis"]["domain"] = span
+    figure = page.figure([*traces, *swatches(legend)], high, annotations=notes, **layout)
     return figure.update_layout(_STILL_LEGEND)
 
 
@@ -166,23 +161,18 @@ def zones(
         As for `word_map`.
     tokens : bool, default False
         Count each word as often as it occurs.
-
-    Returns
-    -------
-    plotly.graph_objects.Figure
     """
     expect(som, WordMap, "ctm.train_map")
     kinds, colors = classed(som.words, classes)
     colors = {name: tint(color, 0.8) for name, color in colors.items() if name != UNCLASSED}
-    winning = decision_zones(som, kinds.where(kinds != UNCLASSED), tokens=tokens).to_numpy().ravel()
-    won = kinds.to_numpy() == winning[som.winners]
+    codes, names = zone_codes(som, kinds, colors, tokens), [None, *colors]
+    won = kinds.to_numpy() == np.array(names, object)[codes[som.winners]]
     hover = [""] * som.lattice.size
     for node, words in by_node(som.winners[won], kinds.index[won].tolist()).items():
-        hover[node] = f"{literal(winning[node])}: {listing(words, 5)}"
-    codes = pd.Index(list(colors), dtype=object).get_indexer(winning) + 1
+        hover[node] = f"{literal(names[codes[node]])}: {listing(words, 5)}"
     unit = "occurrences" if tokens else "words"
     caption = f"{provenance(som)} A node has the color of the class with the most {unit} on it."
-    page = Page(title, caption + " Pale nodes have none.", list(colors), width)
+    page = Page(title, caption + " Pale nodes have none.", colors, width)
     view = View.on(page, whole(som.lattice), height)
     traces = [painted(som.lattice, codes, [FAINT, *colors.values()], hover), *swatches(colors)]
     return page.figure(traces, view.height, **map_axes(view.bounds)).update_layout(_STILL_LEGEND)
@@ -232,7 +222,7 @@ def _ringed(som: WordMap, rows: np.ndarray, view: View) -> list[Trace]:
     ring = max(18, 1.7 * view.scale.max())
     pixels = view.to_pixels(points)
     pixels[:, 1] += np.where(pixels[:, 1] > view.height / 2, -1, 1) * (ring / 2 + 11)
-    placed = place_labels(texts, pixels, (view.width, view.height), size=14)
+    placed = place_labels(texts, pixels, view.size, size=14)
     marker = {"symbol": "circle-open", "size": ring, "color": INK, "line": {"width": 1.5}}
     font = {"size": 14, "shadow": "0 0 2px white, 0 0 3px white, 0 0 4px white"}
     names = {"text": [literal(texts[i]) for i in placed.shown]}

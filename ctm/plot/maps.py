@@ -10,22 +10,11 @@ from ctm._util.checks import one_of, whole_number
 from ctm.analysis import Classes, clusters, decision_zones
 from ctm.plot.colors import UNCLASSED, tint
 from ctm.plot.layout.page import WIDTH, Page, Trace, expect, provenance, swatches
-from ctm.plot.layout.placement import place_labels
 from ctm.plot.layout.view import Bounds, View, cells, map_axes, painted, whole, within
-from ctm.plot.words import (
-    Glosses,
-    by_node,
-    guides,
-    hover_texts,
-    label_texts,
-    label_traces,
-    listing,
-    scatter,
-    word_table,
-)
+from ctm.plot.words import Glosses, by_node, listing, word_table
+from ctm.plot.zoom import hidden_note, kept_for_zoom, node_labels
 from ctm.som import WordMap
 
-MOST_LISTED = 80  # Hidden words in one node's hover text.
 _SHADING = {
     "classes": "Shading: the class that prevails on the nearest node with words.",
     "umatrix": "Shading: the U-matrix, darker where adjacent nodes differ more.",
@@ -71,49 +60,37 @@ def word_map(
         Show only this part of the map, measured in nodes.
     width, height : int
         The figure's size in pixels. Left out, the height follows from the map's proportions.
-
-    Returns
-    -------
-    plotly.graph_objects.Figure
     """
     expect(som, WordMap, "ctm.train_map")
     if background is not None:
         one_of("background", background, ["classes", "umatrix"])
-    table, colors = word_table(
-        som.vectors, clusters(som) if classes is None else classes, glosses, labels
-    )
     points = som.lattice.xy[som.winners]
+    classed = clusters(som) if classes is None else classes
+    table, colors = word_table(som.vectors, points, classed, glosses, labels)
     table["node"] = som.winners
     table["marked"] = table.index.isin(som.vectors.rows(() if mark is None else mark))
     table["sought"] = table.index.isin(som.vectors.rows(() if zoom is None else zoom))
     if zoom is not None:
         bounds = _around(points[table["sought"]])
 
-    def page_for(shown: int, in_view: int) -> Page:
-        notes = [_coverage(shown, in_view, len(table)), _SHADING[background]]
+    def page_for(in_view: int, hidden: int) -> Page:
+        notes = [provenance(som), _SHADING[background]]
+        notes += [f"This part holds {in_view:,} of the words."] * (in_view < len(table))
         notes += ["Colors are clusters of the map, not word classes."] * (classes is None)
-        caption = " ".join(filter(None, [provenance(som), *notes]))
-        return Page(title, caption, list(colors), whole_number("width", width, 300))
+        caption = " ".join(filter(None, notes)) + "\n" + hidden_note(hidden)
+        return Page(title, caption, colors, whole_number("width", width, 300))
 
     # The caption depends on the layout, which depends on the caption's room: allow for the longest.
-    longest = page_for(1, max(2, len(table) - (bounds is not None)))
+    longest = page_for(len(table) - (bounds is not None), hidden=1)
     limits = whole(som.lattice)
     view = View.on(longest, within(bounds or limits, limits), height)
     inside = table[view.contains(points)]
     inside = inside.sort_values(["marked", "sought", "frequency"], ascending=False, kind="stable")
-    shading = _background(som, background, table, colors)
-
-    def magnified(times: int) -> go.Figure:
-        """Draw the figure with its labels laid out for a zoom of so many times."""
-        large = View(view.bounds, view.width * times, view.height * times)
-        traces, shown = _labels(som, inside, colors, large)
-        traces = [shading, *traces, *swatches(colors)]
-        figure = page_for(shown, len(inside)).figure(traces, view.height, **map_axes(view.bounds))
-        if shown < len(inside):
-            figure._magnified = magnified  # For `save`, whose page reveals more labels on zoom.
-        return figure
-
-    return magnified(1)
+    words, hidden = node_labels(inside, colors, view)
+    traces = [_background(som, background, table, colors), *words, *swatches(colors)]
+    meta = kept_for_zoom(inside, colors, view, hidden) if hidden else None
+    page = page_for(len(inside), hidden)
+    return page.figure(traces, view.height, meta=meta, **map_axes(view.bounds))
 
 
 def umatrix(
@@ -125,10 +102,6 @@ def umatrix(
     ----------
     som, title, width, height
         As for `word_map`.
-
-    Returns
-    -------
-    plotly.graph_objects.Figure
     """
     expect(som, WordMap, "ctm.train_map")
     distances = som.umatrix().astype(np.float32)
@@ -150,12 +123,19 @@ def umatrix(
     return page.figure([trace], view.height, **map_axes(view.bounds))
 
 
-def regions(som: WordMap, kinds: pd.Series, colors: Mapping[Hashable, str]) -> Trace:
+def zone_codes(
+    som: WordMap, kinds: pd.Series, names: Iterable[Hashable], tokens: bool = False
+) -> np.ndarray:
+    """Give each node the number, from 1, of the class in `names` that prevails on it, or 0."""
+    zones = decision_zones(som, kinds.where(kinds != UNCLASSED), tokens=tokens)
+    return pd.Index(list(names), dtype=object).get_indexer(zones.to_numpy().ravel()) + 1
+
+
+def regions(som: WordMap, table: pd.DataFrame, colors: Mapping[Hashable, str]) -> Trace:
     """Tint each node by the class that prevails on the nearest node that has a classed word."""
     from scipy.spatial import KDTree
 
-    zones = decision_zones(som, kinds.where(kinds != UNCLASSED)).to_numpy().ravel()
-    codes = pd.Index(list(colors), dtype=object).get_indexer(zones) + 1
+    codes = zone_codes(som, table.set_index("word")["kind"], colors)
     if codes.any():
         xy = som.lattice.xy
         codes = codes[codes > 0][KDTree(xy[codes > 0]).query(xy)[1]]
@@ -166,46 +146,11 @@ def _background(
     som: WordMap, background: str | None, table: pd.DataFrame, colors: Mapping[Hashable, str]
 ) -> Trace:
     if background == "classes":
-        return regions(som, table.set_index("word")["kind"], colors)
+        return regions(som, table, colors)
     if background is None:
         return painted(som.lattice, np.zeros(som.shape), ["#ffffff"])
     shades = {"colorscale": [[0, "#ffffff"], [0.25, "#f6f7f9"], [1, "#b4bdca"]]}
     return cells(som.lattice, som.umatrix().astype(np.float32)) | shades
-
-
-def _labels(
-    som: WordMap, table: pd.DataFrame, colors: Mapping[Hashable, str], view: View
-) -> tuple[list[Trace], int]:
-    """Draw the words of `table` that fit, and count them."""
-    points, marked = som.lattice.xy[table["node"].to_numpy()], table["marked"].to_numpy()
-    pixels, area = view.to_pixels(points), (view.width, view.height)
-    leeway = min(0.7 * view.scale.min(), 300)
-    placed = place_labels(label_texts(table), pixels, area, bold=marked, leeway=leeway)
-    shown = table.iloc[placed.shown]
-    hover, unlabeled = _hovers(som, shown, table.drop(shown.index))
-    behind = guides(points[placed.shown], placed, view, marked[placed.shown])
-    return [*behind, unlabeled, *label_traces(shown, colors, placed, view, hover)], len(shown)
-
-
-def _hovers(som: WordMap, shown: pd.DataFrame, hidden: pd.DataFrame) -> tuple[list[str], Trace]:
-    """List a node's hidden words under its first label, or on an unseen point if it has none."""
-    lists = {
-        node: f"<i>Hidden on this node:</i><br>{listing(words, MOST_LISTED)}"
-        for node, words in by_node(hidden["node"].to_numpy(), hidden["word"].tolist()).items()
-    }
-    hover = [
-        f"{text}<br>{lists.pop(node)}" if node in lists else text
-        for text, node in zip(hover_texts(shown), shown["node"].tolist(), strict=True)
-    ]
-    points = scatter(som.lattice.xy[list(lists)].round(2), "markers", marker={"opacity": 0})
-    return hover, points | {"hovertext": list(lists.values()), "hoverinfo": "text"}
-
-
-def _coverage(shown: int, in_view: int, total: int) -> str:
-    """Say how many words are out of view or hidden."""
-    part = f"This part holds {in_view:,} of the words. " if in_view < total else ""
-    rest = f"The commonest {shown:,} that fit are shown; {in_view - shown:,} hidden (hover to see)."
-    return (part + (rest if shown < in_view else "")).strip()
 
 
 def _around(points: np.ndarray) -> Bounds:

@@ -9,19 +9,10 @@ import plotly.graph_objects as go
 
 from ctm.analysis import Classes, clusters
 from ctm.plot.colors import INK, MUTED, RULE, series_colors
-from ctm.plot.layout.page import Page, Trace, expect, legend_name, provenance, swatches
-from ctm.plot.layout.placement import place_labels
+from ctm.plot.layout.page import Page, Trace, entry, expect, provenance, scatter, strokes, swatches
 from ctm.plot.layout.view import View, map_axes, whole
 from ctm.plot.maps import regions
-from ctm.plot.words import (
-    Glosses,
-    guides,
-    label_texts,
-    label_traces,
-    scatter,
-    strokes,
-    word_table,
-)
+from ctm.plot.words import Glosses, label_traces, place, word_table
 from ctm.som import WordMap
 from ctm.vectors.wordvectors import WordVectors
 
@@ -45,10 +36,6 @@ def replay(
         As for `word_map`.
     epochs : list of int, optional
         The epoch of each map, if not 0, 1, 2 and so on.
-
-    Returns
-    -------
-    plotly.graph_objects.Figure
     """
     maps = list(maps) if isinstance(maps, Iterable) else []
     for som in maps:
@@ -59,17 +46,18 @@ def replay(
     if not len(set(names)) == len(names) == len(maps):
         raise ValueError(f"Give {len(maps)} different epochs, one for each map.")
     last = maps[-1]
-    table, colors = word_table(last.vectors, clusters(last) if classes is None else classes)
-    page = Page(title, f"Last map: {provenance(last)}", list(colors), width=760, below=76)
+    classes = clusters(last) if classes is None else classes
+    table, colors = word_table(last.vectors, last.lattice.xy[last.winners], classes)
+    page = Page(title, f"Last map: {provenance(last)}", colors, width=760, below=76)
     view = View.on(page, whole(last.lattice), None, tallest=440)
 
     def state(som: WordMap) -> list[Trace]:
-        pixels, area = view.to_pixels(som.lattice.xy[som.winners]), (view.width, view.height)
+        table[["x", "y"]] = som.lattice.xy[som.winners]
         size = 14 if len(table) <= 60 else 11
-        placed = place_labels(label_texts(table), pixels, area, leeway=view.scale.min(), size=size)
-        labels = label_traces(table.iloc[placed.shown], colors, placed, view)
-        shading = regions(som, table.set_index("word")["kind"], colors)
-        return [shading, *(trace | {"hovertext": None, "hoverinfo": "skip"} for trace in labels)]
+        shown, _, _ = place(table, view, leeway=view.scale.min(), size=size)
+        quiet = {"hovertext": None, "hoverinfo": "skip"}
+        labels = [trace | quiet for trace in label_traces(shown, colors, size)]
+        return [regions(som, table, colors), *labels]
 
     def show(frames: list[Any], milliseconds: int) -> dict[str, Any]:
         pace = {"frame": {"duration": milliseconds, "redraw": True}, "transition": {"duration": 0}}
@@ -116,10 +104,6 @@ def shifts(
         Words that both have.
     glosses, labels, title
         As for `word_map`.
-
-    Returns
-    -------
-    plotly.graph_objects.Figure
     """
     expect(som, WordMap, "ctm.train_map")
     for vectors in (before, after):
@@ -138,18 +122,14 @@ def shifts(
     page = Page(title, caption, names)
     view = View.on(page, whole(som.lattice), None)
 
-    moving = word_table(before, None, glosses, labels)[0].assign(kind="moving")
-    others = word_table(som.vectors, None, glosses, labels)[0].assign(kind="landmark")
+    moving = word_table(before, starts, None, glosses, labels)[0].assign(kind="moving", marked=True)
+    others = word_table(som.vectors, som.lattice.xy[som.winners], None, glosses, labels)[0]
     others = others[~others["word"].isin(before.words)].nlargest(LANDMARKS, "frequency")
-    table = pd.concat([moving, others])
-    points = np.r_[starts, som.lattice.xy[som.winners[others.index]]]
-    bold, area = (table["kind"] == "moving").to_numpy(), (view.width, view.height)
-    pixels = view.to_pixels(points)
-    placed = place_labels(label_texts(table), pixels, area, bold=bold, size=13, dots=True)
-    shown = table.iloc[placed.shown]
-    behind, front = label_traces(shown, {"landmark": "#8b929b", "moving": INK}, placed, view)
-    behind["textfont"]["size"] = 11
-    front["textfont"] |= {"weight": 700, "shadow": "auto"}
+    table = pd.concat([moving, others.assign(kind="landmark")])
+    shown, _, (ties, _) = place(table, view, size=13, dots=True)
+    [behind] = label_traces(shown, {"landmark": "#8b929b"}, 11)
+    [front] = label_traces(shown, {"moving": INK}, 13)
+    front["textfont"]["shadow"] = "auto"
 
     head = {"symbol": "arrow", "angleref": "previous", "color": second}
     heads = {"marker": head | {"size": [0, 13, 0] * int(moved.sum())}, "cliponaxis": False}
@@ -159,10 +139,10 @@ def shifts(
     keys[0]["marker"]["symbol"], keys[1]["marker"]["symbol"] = "circle", "triangle-right"
     traces = [
         behind,
-        guides(points[placed.shown], placed, view, shown["marked"].to_numpy())[0],
+        ties,
         strokes(paths, line={"color": MUTED, "width": 1.2}, opacity=0.7),
-        strokes(paths, "markers", **heads, legendgroup=legend_name(names[1])),
-        scatter(ends[~moved], "markers", marker=ring, legendgroup=legend_name(names[1])),
+        strokes(paths, "markers", **heads, **entry(names[1])),
+        scatter(ends[~moved], "markers", marker=ring, **entry(names[1])),
         scatter(starts, "markers", marker={"color": first, "size": 7}),
         front,
         *keys,

@@ -1,27 +1,17 @@
 """Three other pictures of the same vectors, to check a map against: PCA, MDS and a dendrogram."""
 
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
 import plotly.graph_objects as go
 
 from ctm.analysis import Classes
-from ctm.plot.colors import INK, MUTED
-from ctm.plot.layout.page import Page, expect, legend_name, provenance, swatches
-from ctm.plot.layout.placement import Placement, place_labels
+from ctm.plot.colors import MUTED
+from ctm.plot.layout.page import Page, axis, entry, expect, provenance, scatter, strokes, swatches
 from ctm.plot.layout.text import line_height, text_width
 from ctm.plot.layout.view import View
-from ctm.plot.words import (
-    Glosses,
-    guides,
-    hover_texts,
-    label_texts,
-    label_traces,
-    scatter,
-    strokes,
-    word_table,
-)
+from ctm.plot.words import Glosses, hover_texts, label_traces, place, word_table
 from ctm.vectors.wordvectors import WordVectors
 
 MOST_WORDS = {"pca": 10_000, "mds": 2_000, "dendrogram": 2_000}
@@ -41,10 +31,6 @@ def pca(
     vectors : WordVectors
     classes, glosses, title
         As for `word_map`.
-
-    Returns
-    -------
-    plotly.graph_objects.Figure
     """
     points, shares = _components(_matrix(vectors, "pca"))
     names = [f"principal component {i} ({s:.1%} of the variance)" for i, s in enumerate(shares, 1)]
@@ -67,10 +53,6 @@ def mds(
     vectors : WordVectors
     classes, glosses, title
         As for `word_map`.
-
-    Returns
-    -------
-    plotly.graph_objects.Figure
     """
     from scipy.spatial.distance import pdist, squareform
     from sklearn.manifold import smacof
@@ -97,25 +79,20 @@ def dendrogram(
     vectors : WordVectors
     classes, glosses, title
         As for `word_map`.
-
-    Returns
-    -------
-    plotly.graph_objects.Figure
     """
     from scipy.cluster.hierarchy import leaves_list, linkage
 
     tree = linkage(_matrix(vectors, "dendrogram"), "ward")
-    table, colors = word_table(vectors, classes, glosses)
     order = leaves_list(tree)
+    table, colors = word_table(vectors, np.zeros((len(order), 2)), classes, glosses)
     table = table.iloc[order]
-    texts, columns = label_texts(table), min(5, -(-len(order) // 45))
+    texts, columns = table["label"].tolist(), min(5, -(-len(order) // 45))
     rows, line = -(-len(order) // columns), np.ceil(11 * line_height(texts))
     caption = f"{provenance(vectors)} Ward's clustering: like words join further left."
     caption += " The tree runs down each column and on into the next." * (columns > 1)
-    page = Page(title, caption, list(colors), below=40)
-    view = View((0, page.plot_width, 0, rows * line), page.plot_width, rows * line)
+    page = Page(title, caption, colors, below=46)
 
-    pitch, widths = view.width / columns, np.array([text_width(text, 11) for text in texts])
+    pitch, widths = page.plot_width / columns, np.array([text_width(text, 11) for text in texts])
     indent = min(widths.max() + 6, 0.7 * pitch)
     scale = (pitch - indent - 14) / np.sqrt(tree[-1, 2])
     branches, pieces = _branches(tree, order), []
@@ -126,28 +103,22 @@ def dendrogram(
         y = part[..., 1].clip(-1, rows + 1) * line
         pieces.append(np.stack([x, y], axis=-1).round(1))
     across, down = np.divmod(np.arange(len(order)), rows)
-    ends = np.c_[across * pitch + indent - 3, (down + 0.5) * line]
-    labels = label_traces(table, colors, Placement(order, ends, ends * 0, 11), view)
+    table = table.assign(x=(across * pitch + indent - 3).round(1), y=(down + 0.5) * line)
     traces = [
         strokes(np.concatenate(pieces), line={"color": MUTED, "width": 0.8}),
-        *(trace | {"textposition": "middle left"} for trace in labels),
+        *(trace | {"textposition": "middle left"} for trace in label_traces(table, colors, 11)),
         *swatches(colors),
     ]
     ticks = [float(f"{share * tree[-1, 2]:.1g}") for share in (0, 0.15, 0.7)]
-    xaxis = {
-        "range": [0, view.width],
-        "tickvals": [c * pitch + indent + t**0.5 * scale for c in range(columns) for t in ticks],
-        "ticktext": [f"{tick:g}" for tick in ticks] * columns,
-        "ticks": "outside",
-        "showgrid": False,
-        "title": {
-            "text": "distance at which groups join (square-root scale)",
-            "standoff": 4,
-            "font": {"size": 12},
-        },
-    }
-    yaxis = {"range": [view.height, 0], "visible": False}
-    return page.figure(traces, view.height, xaxis=xaxis, yaxis=yaxis)
+    xaxis = axis(
+        "distance at which groups join (square-root scale)",
+        range=[0, page.plot_width],
+        tickvals=[c * pitch + indent + t**0.5 * scale for c in range(columns) for t in ticks],
+        ticktext=[f"{tick:g}" for tick in ticks] * columns,
+        showgrid=False,
+    )
+    yaxis = {"range": [rows * line, 0], "visible": False}
+    return page.figure(traces, rows * line, xaxis=xaxis, yaxis=yaxis)
 
 
 def _matrix(vectors: WordVectors, figure: str) -> np.ndarray:
@@ -192,29 +163,23 @@ def _cloud(
     title: str | None,
 ) -> go.Figure:
     """Draw a dot for each word, with its label beside it."""
-    table, colors = word_table(vectors, classes, glosses)
-    table = table.sort_values("frequency", ascending=False, kind="stable")
-    points = points[table.index]
-    room: dict[str, Any] = {"legend": list(colors), "left": 54, "below": 42}
+    page = Page(title, "", left=60, below=46)
     margin = 0.05 * np.maximum(np.ptp(points, axis=0), 0.01 * np.ptp(points))
     (left, bottom), (right, top) = points.min(axis=0) - margin, points.max(axis=0) + margin
-    view = View((left, right, top, bottom), Page(title, "", **room).plot_width, 700)
-    pixels = view.to_pixels(points)
-    placed = place_labels(label_texts(table), pixels, (view.width, view.height), dots=True)
-    shown, hover = table.iloc[placed.shown], np.array(hover_texts(table), object)
-    traces = guides(points[placed.shown], placed, view, shown["marked"].to_numpy())
-    for name, color in (colors or {"": INK}).items():
-        own = table["kind"].to_numpy(object) == name
-        marker = {"color": color, "size": 4, "opacity": 0.6}
-        dots = scatter(view.from_pixels(pixels[own]), "markers", marker=marker, hoverinfo="text")
-        traces.append(dots | {"hovertext": hover[own].tolist(), "legendgroup": legend_name(name)})
-    traces += [*label_traces(shown, colors, placed, view), *swatches(colors)]
+    view = View((left, right, top, bottom), page.plot_width, 700)
+    table, colors = word_table(vectors, view.from_pixels(view.to_pixels(points)), classes, glosses)
+    table = table.sort_values("frequency", ascending=False, kind="stable")
+    table["hover"] = hover_texts(table)
+    shown, size, traces = place(table, view, dots=True)
+    for name, color in colors.items():
+        own, marker = table[table["kind"] == name], {"color": color, "size": 4, "opacity": 0.6}
+        dots = scatter(own[["x", "y"]].to_numpy(), "markers", marker=marker, **entry(name))
+        traces.append(dots | {"hovertext": own["hover"].tolist(), "hoverinfo": "text"})
+    traces += [*label_traces(shown, colors, size), *swatches(colors)]
     hidden = len(table) - len(shown)
     caption = f"{provenance(vectors)} {method}"
     caption += f" {hidden:,} labels are hidden for lack of room (hover to see)." * bool(hidden)
-    frame = {"showgrid": False, "showline": True, "mirror": True, "ticks": "outside"}
-    xaxis, yaxis = (
-        {**frame, "range": ends, "title": {"text": name, "standoff": 6, "font": {"size": 12}}}
-        for name, ends in zip(names, [[left, right], [bottom, top]], strict=True)
-    )
-    return Page(title, caption, **room).figure(traces, view.height, xaxis=xaxis, yaxis=yaxis)
+    xaxis = axis(names[0], range=[left, right], showgrid=False, mirror=True)
+    yaxis = axis(names[1], range=[bottom, top], showgrid=False, mirror=True)
+    page = replace(page, caption=caption, legend=colors)
+    return page.figure(traces, view.height, xaxis=xaxis, yaxis=yaxis)

@@ -2,16 +2,19 @@
 
 import os
 import shutil
+import struct
+import zlib
 from html import escape, unescape
 from pathlib import Path
+from typing import Any
 
 import plotly.graph_objects as go
 import plotly.io as pio
 
-from ctm._util.files import PathLike, replacing
+from ctm._util.files import SIGNATURE, PathLike, replacing
 from ctm.plot.layout.page import expect
+from ctm.plot.zoom import zoom_script
 
-DEEPEST = 8  # The zoom beyond which a saved page adds no more labels.
 CONFIG = {"displaylogo": False, "showSendToCloud": False, "showTips": False, "responsive": False}
 
 _PAGE = """<!DOCTYPE html>
@@ -55,34 +58,38 @@ def save(figure: go.Figure, path: PathLike) -> Path:
     kind = path.suffix.lower().lstrip(".")
     if kind not in ("html", "htm", "svg", "pdf", "png"):
         raise ValueError(f"Cannot tell a format from {path.name!r}. Use .html, .svg, .pdf or .png.")
-    content = _page(figure).encode() if kind.startswith("htm") else _picture(figure, kind)
+    content = _page(figure).encode() if kind.startswith("htm") else picture(figure, kind)
     with replacing(path) as temporary:
-        temporary.write_bytes(content)
+        temporary.write_bytes(_signed(content, kind))
     return path
 
 
 def _page(figure: go.Figure) -> str:
     body = pio.to_html(figure, CONFIG, auto_play=False, full_html=False, div_id="figure")
-    if hasattr(figure, "_magnified"):
-        script = Path(__file__).with_name("reveal.js").read_text(encoding="utf-8")
-        body += (
-            f'<script>{script}reveal(document.getElementById("figure"), {_layers(figure)})</script>'
-        )
+    body += zoom_script(figure)
     title = unescape((figure.layout.title.text or "Contextual map").replace("<br>", " "))
     return _PAGE.format(title=escape(title), width=figure.layout.width or 900, figure=body)
 
 
-def _layers(figure: go.Figure) -> str:
-    """Lay out a dense map's labels for deeper zooms, as JSON that is safe in a script."""
-    layers, times = [], 1
-    while hasattr(figure, "_magnified") and times < DEEPEST:
-        times *= 2
-        figure = figure._magnified(times)
-        layers.append({"times": times, "figure": figure.to_dict()})
-    return pio.json.to_json_plotly(layers)
+def _signed(content: bytes, kind: str) -> bytes:
+    """Put the signature near the file's end, by which a corpus reader knows it for no text."""
+    if kind == "png":
+        chunk = b"tEXtSoftware\0" + SIGNATURE
+        chunk = struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk))
+        return content[:-12] + chunk + content[-12:]  # The closing IEND chunk has 12 bytes.
+    if kind == "pdf":  # A PDF must end in its last three lines, and no offset points to them.
+        end = content.rindex(b"startxref")
+        return content[:end] + b"%" + SIGNATURE + b"\n" + content[end:]
+    return content + b"<!-- " + SIGNATURE + b" -->\n"
 
 
-def _picture(figure: go.Figure, kind: str) -> bytes:
+def browser() -> dict[str, Any]:
+    """Give kaleido's options for the browser that draws the pictures. It fetches nothing."""
+    return {"mathjax": False, "path": os.environ.get("BROWSER_PATH") or shutil.which("chromium")}
+
+
+def picture(figure: go.Figure, kind: str, scale: int = 2) -> bytes:
+    """Draw a figure as "svg", "pdf" or "png". A PNG has `scale` times its size in pixels."""
     try:
         import kaleido
         from kaleido.errors import ChromeNotFoundError
@@ -92,10 +99,9 @@ def _picture(figure: go.Figure, kind: str) -> bytes:
             "or save as .html."
         ) from None
     size = {"width": figure.layout.width or 900, "height": figure.layout.height or 600}
-    options = {"format": kind, "scale": 2 if kind == "png" else 1, **size}
-    browser = {"mathjax": False, "path": os.environ.get("BROWSER_PATH") or shutil.which("chromium")}
+    options = {"format": kind, "scale": scale if kind == "png" else 1, **size}
     try:
-        return kaleido.calc_fig_sync(figure.to_dict(), opts=options, kopts=browser)
+        return kaleido.calc_fig_sync(figure.to_dict(), opts=options, kopts=browser())
     except ChromeNotFoundError:
         raise OSError(
             f"Saving a .{kind} file needs Chrome or Chromium. Install one, or run "

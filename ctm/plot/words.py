@@ -9,8 +9,8 @@ import pandas as pd
 from ctm._util.checks import one_of
 from ctm.analysis import Classes, classes_of
 from ctm.plot.colors import INK, UNCLASSED, class_colors
-from ctm.plot.layout.page import Trace, legend_name
-from ctm.plot.layout.placement import Placement
+from ctm.plot.layout.page import Trace, entry, scatter, strokes
+from ctm.plot.layout.placement import place_labels
 from ctm.plot.layout.text import counted, literal, shortened
 from ctm.plot.layout.view import View
 from ctm.vectors.wordvectors import WordVectors
@@ -55,27 +55,23 @@ def glossary(words: Sequence[str], glosses: Glosses | None) -> pd.DataFrame:
 
 def word_table(
     vectors: WordVectors,
+    points: np.ndarray,
     classes: Classes | None,
     glosses: Glosses | None = None,
     labels: str = "words",
 ) -> tuple[pd.DataFrame, dict[Hashable, str]]:
-    """Tabulate what a figure says of each word, a row each, and give the classes' colors."""
+    """Tabulate each word's point and what a figure says of it, and give the classes' colors."""
     if one_of("labels", labels, ["words", "english"]) == "english" and glosses is None:
         raise ValueError("English labels need glosses. Add glosses=ctm.datasets.chinese_glosses().")
     table = glossary(vectors.words, glosses).reset_index(names="word")
     table["frequency"] = vectors.frequencies.to_numpy()
     english = (table["english"] != "") & (labels == "english")
-    table["label"] = table["english"].where(english, table["word"])
-    table["marked"] = False
+    table["label"] = table["english"].where(english, table["word"]).map(shortened)
+    table["x"], table["y"], table["marked"] = *points.T, False
     if classes is None:
-        return table.assign(kind=""), {}
+        return table.assign(kind=""), {"": INK}
     kinds, colors = classed(vectors.words, classes)
     return table.assign(kind=kinds.to_numpy()), colors
-
-
-def label_texts(table: pd.DataFrame) -> list[str]:
-    """List the labels as they will be drawn."""
-    return [shortened(label) for label in table["label"].tolist()]
 
 
 def hover_texts(table: pd.DataFrame) -> list[str]:
@@ -99,56 +95,44 @@ def listing(words: Sequence[str], most: int, per_line: int = 8) -> str:
     return "<br>".join(lines) + (f" and {len(words) - most:,} more" if len(words) > most else "")
 
 
-def label_traces(
-    table: pd.DataFrame,
-    colors: Mapping[Hashable, str],
-    placed: Placement,
-    view: View,
-    hover: Sequence[str] | None = None,
-) -> list[Trace]:
-    """Make a text trace per class. `table` and `hover` have a row for each label that is shown."""
-    xy = view.from_pixels(placed.centers)
-    texts = np.array([literal(text) for text in label_texts(table)], object)
-    hovers = np.array(hover_texts(table) if hover is None else hover, object)
-    marked, kinds = table["marked"].to_numpy(), table["kind"].to_numpy(object)
-    traces = []
-    for name, color in (colors or {"": INK}).items():
-        own = kinds == name
-        font: dict[str, Any] = {"color": color, "size": placed.size}
-        if marked[own].any():
-            font["weight"] = np.where(marked[own], 700, 400).tolist()
-        trace = scatter(xy[own], "text", text=texts[own].tolist(), textfont=font)
-        trace |= {"hovertext": hovers[own].tolist(), "hoverinfo": "text"}
-        trace["customdata"] = table.index[own].tolist()  # Tells a widget which word was clicked.
-        traces.append(trace | {"name": legend_name(name), "legendgroup": legend_name(name)})
-    return traces
+def place(table: pd.DataFrame, view: View, **options: Any) -> tuple[pd.DataFrame, int, list[Trace]]:
+    """Move the words of `table` from their `x` and `y` to where their labels fit.
 
-
-def guides(points: np.ndarray, placed: Placement, view: View, marked: np.ndarray) -> list[Trace]:
-    """Tie each label that had to move away to its point, and highlight the marked ones."""
-    pixels, half = view.to_pixels(points), placed.boxes / 2
+    Gives the rows that found room, their font size, and two traces to draw behind them: a tie to
+    its point for each label that moved far, and a highlight for each that is marked.
+    """
+    pixels, marked = view.to_pixels(table[["x", "y"]].to_numpy()), table["marked"].to_numpy()
+    placed = place_labels(table["label"].tolist(), pixels, view.size, bold=marked, **options)
+    shown = table.iloc[placed.shown].copy()
+    shown[["x", "y"]] = view.from_pixels(placed.centers)
+    pixels, marked, half = pixels[placed.shown], marked[placed.shown], placed.boxes / 2
     edge = np.clip(pixels, placed.centers - half + 1, placed.centers + half - 1)
     far = np.hypot(*(edge - pixels).T) > placed.slack
     ties = view.from_pixels(np.stack([pixels[far], edge[far]], axis=1))
     corners = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]])
     boxes = view.from_pixels(placed.centers[marked, None] + half[marked, None] * corners)
-    return [
+    behind = [
         strokes(ties, line={"color": "rgba(90,96,106,0.28)", "width": 0.7}),
         strokes(boxes, fill="toself", fillcolor=HIGHLIGHT, line={"color": "#c99700", "width": 1}),
     ]
+    return shown, placed.size, behind
 
 
-def scatter(xy: np.ndarray, mode: str, **style: Any) -> Trace:
-    """Make a trace of points, by default with no hover text and no legend entry."""
-    x, y = np.where(np.isnan(xy), np.array(None), xy).T.tolist()
-    quiet = {"hoverinfo": "skip", "showlegend": False}
-    return {"type": "scatter", "x": x, "y": y, "mode": mode, **quiet, **style}
-
-
-def strokes(paths: np.ndarray, mode: str = "lines", **style: Any) -> Trace:
-    """Make one trace of many separate paths, shaped (paths, points, 2)."""
-    breaks = np.full((len(paths), 1, 2), np.nan)
-    return scatter(np.concatenate([paths, breaks], axis=1).reshape(-1, 2), mode, **style)
+def label_traces(table: pd.DataFrame, colors: Mapping[Hashable, str], size: int) -> list[Trace]:
+    """Write each word of `table` at its `x` and `y`, in a text trace per class."""
+    xy, kinds = table[["x", "y"]].to_numpy(), table["kind"].to_numpy(object)
+    texts = np.array([literal(label) for label in table["label"].tolist()], object)
+    hover = np.array(table["hover"] if "hover" in table else hover_texts(table), object)
+    marked, traces = table["marked"].to_numpy(), []
+    for name, color in colors.items():
+        own = kinds == name
+        font: dict[str, Any] = {"color": color, "size": size}
+        if marked[own].any():
+            font["weight"] = np.where(marked[own], 700, 400).tolist()
+        trace = scatter(xy[own], "text", text=texts[own].tolist(), textfont=font, **entry(name))
+        trace["customdata"] = table.index[own].tolist()  # Tells a widget which word was clicked.
+        traces.append(trace | {"hovertext": hover[own].tolist(), "hoverinfo": "text"})
+    return traces
 
 
 def by_node(nodes: np.ndarray, words: Iterable[str]) -> dict[int, list[str]]:

@@ -1,10 +1,11 @@
 """What every figure has around its plot: a title, a legend and a caption, each given its room."""
 
 from collections.abc import Hashable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 import plotly.graph_objects as go
 
 from ctm._util.display import settings
@@ -31,12 +32,13 @@ _TEMPLATE = go.layout.Template(layout={"xaxis": _AXIS, "yaxis": _AXIS})
 class Page:
     """The room around a plot. Sizes are fixed in pixels, so that labels can be laid out ahead.
 
-    `left`, `right`, `above` and `below` are extra room beside the plot, as for its axes.
+    `left`, `right`, `above` and `below` are extra room beside the plot, as for its axes. A class
+    or series with an empty name has no entry in the `legend`.
     """
 
     title: str | None
     caption: str
-    legend: Iterable[Hashable] = field(default_factory=list)
+    legend: Iterable[Hashable] = ()
     width: int = WIDTH
     left: float = 0
     right: float = 0
@@ -54,7 +56,8 @@ class Page:
     @cached_property
     def _legend_height(self) -> float:
         """Plotly puts the entries on one line if they fit, and otherwise in equal columns."""
-        widths = [text_width(legend_name(name), LEGEND_SIZE) + 45 for name in self.legend]
+        names = [legend_name(name) for name in self.legend if name != ""]
+        widths = [text_width(name, LEGEND_SIZE) + 45 for name in names]
         if not widths:
             return 0
         across = len(widths) if sum(widths) < self.plot_width else self.plot_width // max(widths)
@@ -133,25 +136,42 @@ def note(text: str, x: float, y: float, size: int = 12, **style: Any) -> dict[st
     return {"text": text, "font": {"size": size, "color": MUTED}, **place, **look, **style}
 
 
+def axis(title: str, **style: Any) -> dict[str, Any]:
+    """Make an axis with a title, a line and ticks."""
+    heading = {"text": title, "standoff": 7, "font": {"size": 13}}
+    return {"title": heading, "showline": True, "ticks": "outside", "tickcolor": RULE, **style}
+
+
+def scatter(xy: np.ndarray, mode: str, **style: Any) -> Trace:
+    """Make a trace of points, by default with no hover text and no legend entry."""
+    x, y = np.where(np.isnan(xy), np.array(None), xy).T.tolist()
+    quiet = {"hoverinfo": "skip", "showlegend": False}
+    return {"type": "scatter", "x": x, "y": y, "mode": mode, **quiet, **style}
+
+
+def strokes(paths: np.ndarray, mode: str = "lines", **style: Any) -> Trace:
+    """Make one trace of many separate paths, shaped (paths, points, 2)."""
+    breaks = np.full((len(paths), 1, 2), np.nan)
+    return scatter(np.concatenate([paths, breaks], axis=1).reshape(-1, 2), mode, **style)
+
+
 def legend_name(name: Hashable) -> str:
     """Write the name of a class or a series for the legend."""
     return literal(shortened(name, 90))
 
 
+def entry(name: Hashable) -> Trace:
+    """Tie a trace to the legend's entry for a class, which switches it on and off."""
+    return {"name": legend_name(name), "legendgroup": legend_name(name)}
+
+
 def swatches(colors: Mapping[Hashable, str]) -> list[Trace]:
-    """Make a legend entry for each class. It switches the traces of its `legendgroup`."""
+    """Make a legend entry for each class."""
+    nowhere = scatter(np.full((1, 2), np.nan), "markers", showlegend=True)
     return [
-        {
-            "type": "scatter",
-            "x": [None],
-            "y": [None],
-            "mode": "markers",
-            "marker": {"color": color, "symbol": "square"},
-            "name": legend_name(name),
-            "legendgroup": legend_name(name),
-            "showlegend": True,
-        }
+        nowhere | entry(name) | {"marker": {"color": color, "symbol": "square"}}
         for name, color in colors.items()
+        if name != ""
     ]
 
 

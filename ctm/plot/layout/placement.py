@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from ctm.plot.layout.text import line_height, text_width
 
@@ -93,10 +94,7 @@ def _on_lines(points: np.ndarray, height: float, room: float) -> np.ndarray:
 
 def _worth_trying(points: np.ndarray) -> np.ndarray:
     """Of very many labels, keep the first at each point, then the second, up to `MOST_TRIED`."""
-    _, spot = np.unique(points @ [1, 1j], return_inverse=True)
-    order = np.argsort(spot, kind="stable")
-    rank = np.empty(len(points), int)
-    rank[order] = np.arange(len(points)) - np.searchsorted(spot[order], spot[order])
+    rank = pd.DataFrame(points).groupby([0, 1]).cumcount().to_numpy()
     return np.sort(np.argsort(rank, kind="stable")[:MOST_TRIED])
 
 

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from ctm.plot.colors import RULE
 from ctm.plot.layout.page import Page, Trace
 from ctm.som import Lattice
 
@@ -32,6 +31,11 @@ class View:
         return cls(bounds, page.plot_width, round(np.clip(natural, 120, tallest)))
 
     @property
+    def size(self) -> tuple[float, float]:
+        """The width and the height."""
+        return self.width, self.height
+
+    @property
     def scale(self) -> np.ndarray:
         """Pixels to a unit, across and down."""
         left, right, top, bottom = self.bounds
@@ -49,7 +53,7 @@ class View:
     def contains(self, points: np.ndarray) -> np.ndarray:
         """Mark the points in view."""
         pixels = self.to_pixels(points)
-        return np.asarray(((pixels >= 0) & (pixels <= [self.width, self.height])).all(axis=1))
+        return np.asarray(((pixels >= 0) & (pixels <= self.size)).all(axis=1))
 
 
 def whole(lattice: Lattice) -> Bounds:
@@ -67,26 +71,14 @@ def within(bounds: Bounds, limits: Bounds) -> Bounds:
     return left, right, top, bottom
 
 
-def map_axes(bounds: Bounds, number: int = 1, **style: Any) -> dict[str, dict[str, Any]]:
-    """Make a pair of axes that are only a frame."""
-    frame: dict[str, Any] = {
-        "showgrid": False,
-        "showticklabels": False,
-        "showline": True,
-        "mirror": True,
-    }
-    frame |= {"ticks": "", "linecolor": RULE, **style}
+def map_axes(bounds: Bounds, suffix: str = "", **style: Any) -> dict[str, dict[str, Any]]:
+    """Make a pair of axes that are only a frame. Plotly's second pair has the `suffix` "2"."""
+    frame = {"showgrid": False, "showticklabels": False, "showline": True, "mirror": True}
     left, right, top, bottom = bounds
-    suffix = axis_suffix(number)
     return {
-        f"xaxis{suffix}": {"range": [left, right], "anchor": f"y{suffix}", **frame},
-        f"yaxis{suffix}": {"range": [bottom, top], "anchor": f"x{suffix}", **frame},
+        f"xaxis{suffix}": {"range": [left, right], "ticks": "", **frame, **style},
+        f"yaxis{suffix}": {"range": [bottom, top], "ticks": "", **frame, **style},
     }
-
-
-def axis_suffix(number: int) -> str:
-    """Plotly's axes are x, x2, x3 and so on."""
-    return "" if number == 1 else str(number)
 
 
 def cells(lattice: Lattice, values: np.ndarray, hover: Sequence[str] | None = None) -> Trace:

@@ -7,18 +7,21 @@ Name some notebooks by number to run only those: make notebooks ARGS="01 04"
 import base64
 import re
 import sys
+import warnings
+from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import kaleido
 import nbformat
 import plotly.graph_objects as go
-import plotly.io as pio
 from api_page import write_api_page
 from nbclient import NotebookClient
 from PIL import Image
 from results_page import write_results_page
 
 from ctm._util import paths
+from ctm.plot.saving import browser, picture
 
 PLOTLY = "application/vnd.plotly.v1+json"
 WIDGET = "application/vnd.jupyter.widget-view+json"
@@ -47,10 +50,9 @@ def refresh(path: Path) -> None:
         if WIDGET in data:  # A widget lives only as long as its kernel.
             data.clear()
             data.update({"text/markdown": LIVE_NOTE, "text/plain": LIVE_NOTE.strip("*")})
-    figures = [data for data in outputs if PLOTLY in data]
-    for data, picture in zip(figures, _pictures(figures), strict=True):
-        data.pop("text/html", None)
-        data["image/png"] = base64.b64encode(picture).decode()
+        if PLOTLY in data:
+            data.pop("text/html", None)
+            data["image/png"] = base64.b64encode(_png(data)).decode()
     nbformat.write(notebook, path)
 
 
@@ -59,28 +61,31 @@ def _is_progress_bar(output: nbformat.NotebookNode) -> bool:
     return WIDGET in data and bool(re.search(r"\d%\|", data.get("text/plain", "")))
 
 
-def _pictures(outputs: list[dict], scale: int = 1) -> list[bytes]:
-    """Draw figures as PNG. JupyterLab shows one at its size in pixels, so keep the scale at 1."""
-    pio.defaults.mathjax = False
-    figures = [go.Figure(data=d[PLOTLY]["data"], layout=d[PLOTLY]["layout"]) for d in outputs]
-    with TemporaryDirectory() as folder:
-        files = [Path(folder, f"{i}.png") for i in range(len(figures))]
-        pio.write_images(figures, files, scale=scale)
-        for file in files:  # A palette of 256 colors looks the same, at a third of the size.
-            picture = Image.open(file).convert("RGB").quantize(256, dither=Image.Dither.NONE)
-            picture.save(file, optimize=True)
-        return [file.read_bytes() for file in files]
+def _png(output: dict, scale: int = 1) -> bytes:
+    """Draw a figure. JupyterLab shows it at its size in pixels, so keep the scale at 1."""
+    figure = go.Figure(data=output[PLOTLY]["data"], layout=output[PLOTLY]["layout"])
+    image, file = Image.open(BytesIO(picture(figure, "png", scale))).convert("RGB"), BytesIO()
+    # A palette of 256 colors looks the same, at a third of the size.
+    image.quantize(256, dither=Image.Dither.NONE).save(file, "png", optimize=True)
+    return file.getvalue()
+
+
+def keep_browser_open() -> None:
+    """Let one browser draw all the pictures. Kaleido closes it when Python exits."""
+    picture(go.Figure(), "png")  # Without a browser this says so, where the server would hang.
+    warnings.filterwarnings("ignore", "The kopts argument is ignored")
+    kaleido.start_sync_server(**browser())
 
 
 def copy_first_map() -> None:
     """Give the README the walkthrough's Figure 1."""
     cells = nbformat.read(paths.NOTEBOOKS / "01_grimm_walkthrough.ipynb", as_version=4).cells
     outputs = next(cell.outputs for cell in cells if "readme" in cell.metadata.get("tags", []))
-    [picture] = _pictures([outputs[-1].data], scale=2)
-    (paths.ROOT / "docs" / "images" / "grimm-map.png").write_bytes(picture)
+    (paths.ROOT / "docs" / "images" / "grimm-map.png").write_bytes(_png(outputs[-1].data, scale=2))
 
 
 if __name__ == "__main__":
+    keep_browser_open()
     for notebook_path in sorted(paths.NOTEBOOKS.glob("*.ipynb")):
         if notebook_path.name.startswith(tuple(sys.argv[1:]) or ""):
             print(notebook_path.name, flush=True)

@@ -210,7 +210,11 @@ def test_an_edited_copy_of_a_dense_map_keeps_its_edits_on_zoom(show):
     figure.data = figure.data[-1:] + figure.data[:-1]
     page = show(figure)
     assert not set(MARKUP) <= set(page.locator(LABELS).all_text_contents())
-    drag(page, 0.44, 0.56)
+    before = page.locator(CAPTION).text_content()
+    drag(page, 0.27, 0.73)
+    expect(page.locator(CAPTION)).not_to_have_text(before)
+    assert overlaps(boxes(page, LABELS)) == 0  # Still crowded, and laid out for the new sizes.
+    drag(page, 0.37, 0.63)
     expect(page.locator(LABELS).get_by_text("</script>", exact=True)).to_be_attached(timeout=9000)
     assert set(MARKUP) <= set(page.locator(LABELS).all_text_contents())
     assert overlaps(boxes(page, LABELS)) == 0

@@ -1,18 +1,34 @@
-"""Turn part-of-speech tags into word classes, by the table in data/tags.csv."""
+"""Word classes: made from tags, looked up by word, and corrected. No map is trained on them."""
 
-import csv
-import re
-from fnmatch import fnmatchcase
-from functools import cache, lru_cache
+import json
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple, TypeAlias
 
+import numpy as np
 import pandas as pd
 
 from ctm._util.checks import one_of
 from ctm._util.display import first_few
-from ctm._util.paths import DATA
+from ctm._util.settings import call
 from ctm.corpus import Corpus
+from ctm.corpus.spelling import lookup
+from ctm.corpus.tagsets import recognize, tag_row, tagsets
 
-_PATTERN = re.compile(r"[*?[]")
+UNCLASSED = "no class"
+OWN_TABLE = "a table of our own"  # What a report calls classes with no known source.
+
+Classes: TypeAlias = pd.Series | Mapping[str, Any]
+
+
+class Source(NamedTuple):
+    """Where a table of classes came from. Users edit such tables, so the original is kept too.
+
+    It travels in the table's `attrs`, which pandas copies at every step, so it is all text.
+    """
+
+    description: str
+    code: str | None
+    original: str  # As JSON.
 
 
 def tag_classes(
@@ -40,71 +56,101 @@ def tag_classes(
     pandas.Series
         Classes by word. Those with no class, such as Chinese idioms, are left out.
     """
-    tags = source.word_tags() if isinstance(source, Corpus) else source
-    if not isinstance(tags, pd.Series):
+    if isinstance(source, Corpus):
+        options: dict[str, Any] = {"fine": fine, "tagset": tagset, "keep_unknown": keep_unknown}
+        named = {name: value for name, value in options.items() if value}
+        code = source.code and call("ctm.tag_classes", source.code, **named)
+        classes = tag_classes(source.word_tags(), **options)
+        return with_source(classes, f"each word's commonest tag in {source.name}", code)
+    if not isinstance(source, pd.Series):
         raise ValueError(f"Expected a corpus or a Series of tags, not {type(source).__name__}.")
-    counts = {str(tag): n for tag, n in tags.value_counts().items() if n}
-    try:
-        tagset = one_of("tagset", tagset, _tagsets()) if tagset else _recognize(counts)
-    except ValueError:
-        if tagset or not keep_unknown:
-            raise
-        return tags.rename("class")
-    other, column = _tagsets()[tagset]["*"], "fine" if fine else "class"
-    class_of = {tag: (_row(tag, tagset) or other)[column] or None for tag in counts}
-    return tags.astype(object).map(class_of).dropna().rename("class")
+    tagset = one_of("tagset", tagset, tagsets()) if tagset else recognize(source)
+    tags = source.dropna().unique()
+    if tagset is None:
+        if keep_unknown:
+            return source.rename("class")
+        raise ValueError(
+            f"These tags ({first_few(map(str, tags), 8)}) are not of one known set: "
+            f"{', '.join(tagsets())}. Name the nearest with tagset=, or use corpus.word_tags() as "
+            "the classes."
+        )
+    other, column = tagsets()[tagset]["*"], "fine" if fine else "class"
+    class_of = {tag: (tag_row(str(tag), tagset) or other)[column] or None for tag in tags}
+    return source.astype(object).map(class_of).dropna().rename("class")
 
 
 def tag_names(tagset: str) -> dict[str, str]:
     """Give a readable name for each tag of `tagset`, such as "adverb" for the "pku" tag `d`."""
-    rows = _tagsets()[one_of("tagset", tagset, _tagsets())]
+    rows = tagsets()[one_of("tagset", tagset, tagsets())]
     return {row["tag"]: row["name"] for row in rows.values() if row["name"]}
 
 
-def is_known_tag(tag: str) -> bool:
-    """Tell whether some tag set lists `tag` by name."""
-    return any(tag.lower() in rows for rows in _tagsets().values())
+def classes_of(words: Iterable[str], classes: Classes) -> pd.Series:
+    """Give each word's class, missing where it has none.
+
+    A word that is not in `classes` as it stands is compared in its standard spelling.
+    """
+    table, index = _as_series(classes), pd.Index(list(words), name="word")
+    rows = lookup(table.index).rows(index.tolist())
+    labels = np.append(table.to_numpy(dtype=object), np.array([None]))[rows]
+    found = pd.Series(labels, index=index, name="class", dtype=object)
+    found.attrs = table.attrs
+    return found
 
 
-@cache
-def _tagsets() -> dict[str, dict[str, dict[str, str]]]:
-    """Read the table: its rows by tag set, then by tag or pattern in lower case."""
-    tagsets: dict[str, dict[str, dict[str, str]]] = {}
-    with (DATA / "tags.csv").open(encoding="utf-8", newline="") as file:
-        for row in csv.DictReader(file):
-            tagsets.setdefault(row["tagset"], {})[row["tag"].lower()] = row
-    return tagsets
+def words_by_class(words: Iterable[str], classes: Classes) -> dict[Any, list[str]]:
+    """Sort words into their classes, largest first. Those that have none come under "no class"."""
+    labels = classes_of(words, classes).fillna(UNCLASSED)
+    return {name: labels.index[labels == name].tolist() for name in labels.value_counts().index}
 
 
-@lru_cache(maxsize=4096)
-def _row(tag: str, tagset: str) -> dict[str, str] | None:
-    """Find the row for `tag`, or else for the first pattern that fits it, short of "*"."""
-    rows, tag = _tagsets()[tagset], tag.lower()
-    # Of an ambiguous tag (NN|VB, AJ0-NN1) the first part counts, and of prefixed un#v the last.
-    tag = re.split(r"[|~+-]", tag.rpartition("#")[2])[0] or tag
-    fitting = (row for key, row in rows.items() if key != "*" and fnmatchcase(tag, key))
-    return rows.get(tag) or next(fitting, None)
+def corrected(classes: Classes, corrections: Mapping[str, Any]) -> pd.Series:
+    """Copy `classes`, and give some words another class, or None for no class."""
+    table = _as_series(classes).astype(object).rename("class").rename_axis("word")
+    if source_of(table) is None:
+        table = with_source(table, OWN_TABLE, None)
+    for word, name in corrections.items():
+        table.loc[word] = name
+    return table
 
 
-def _recognize(counts: dict[str, int]) -> str:
-    """Choose the tag set that accounts for the most tags, given how often each occurs."""
-    counts = {tag: n for tag, n in counts.items() if any(map(str.isalpha, tag))}
+def with_source(classes: pd.Series, description: str, code: str | None) -> pd.Series:
+    """Note on a new table what it is, and the code that loads it if there is any."""
+    known = classes.dropna()
+    original = dict(zip(map(str, known.index.tolist()), map(str, known.tolist()), strict=True))
+    classes.attrs["source"] = Source(description, code, json.dumps(original, ensure_ascii=False))
+    return classes
 
-    def fit(tag: str, tagset: str) -> float:
-        row = _row(tag, tagset)
-        if row is None:
-            return 0
-        if row["tag"] == tag:
-            return 1
-        if not _PATTERN.search(row["tag"]):
-            return 0.9
-        return 0.9 if row["tag"].isupper() == tag.isupper() else 0
 
-    fits = {name: sum(n * fit(tag, name) for tag, n in counts.items()) for name in _tagsets()}
-    best = max(fits, key=fits.__getitem__)
-    if fits[best] <= 0.8 * sum(counts.values()):
+def source_of(classes: Classes) -> Source | None:
+    """Tell where a table came from, if it was from this package."""
+    source = getattr(classes, "attrs", {}).get("source")
+    return source if isinstance(source, Source) else None
+
+
+def corrections_to(classes: pd.Series, words: Iterable[str]) -> dict[str, Any]:
+    """Find those of `words` whose class is not the one that the table's source gave them."""
+    if (source := source_of(classes)) is None:
+        return {}
+    now = classes_of(words, classes)
+    before = classes_of(now.index, json.loads(source.original))
+    changed = now[now.fillna("").map(str) != before.fillna("")]
+    return {word: None if pd.isna(name) else name for word, name in changed.to_dict().items()}
+
+
+def _as_series(classes: Classes) -> pd.Series:
+    if isinstance(classes, Mapping):
+        classes = pd.Series(dict(classes), dtype=object)
+    if not isinstance(classes, pd.Series):
         raise ValueError(
-            f"These tags ({first_few(counts, 8)}) are not of one known set: {', '.join(fits)}. "
-            "Name the nearest with tagset=, or use corpus.word_tags() as the classes."
+            "classes must map words to classes, as a Series or a dict, not "
+            f"{type(classes).__name__}. From a table, pick one column; "
+            "for a file, use ctm.read_classes."
         )
-    return best
+    if classes.index.has_duplicates:
+        classes = classes.dropna()
+        kinds = classes.groupby(level=0).nunique()
+        if (kinds > 1).any():
+            raise ValueError(f"{kinds.idxmax()!r} has more than one class. Keep one.")
+        classes = classes[~classes.index.duplicated()]
+    return classes

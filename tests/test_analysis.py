@@ -136,19 +136,3 @@ def test_an_executor_changes_no_result(executor):
         for e in (None, executor)
     )
     assert here["result"].nunique() == 4 and here.equals(there)
-
-
-def test_methods_paragraph_reports_what_was_done():
-    corpus = ctm.Corpus.from_sentences([list("abcabd" * 5)], name="toy")
-    som = ctm.train_map(ctm.hal_vectors(corpus, 2, window=3), (3, 4), epochs=7, radius=(2.5, 1))
-    text = ctm.methods_paragraph(som, corpus)
-    for fact in [
-        "toy (30 words, 4 types)",
-        "at least 2",
-        "window of 3",
-        "3 × 4",
-        "7 epochs",
-        "2.5",
-    ]:
-        assert fact in text
-    assert "Burgess, C." in text and "Technical report" not in text

@@ -51,6 +51,37 @@ def test_each_tag_set_is_recognized_and_classed(tagset):
     assert ctm.tag_classes(every, fine=True, tagset=tagset).nunique() <= 12
 
 
+@pytest.mark.parametrize(
+    ("typed", "word"),
+    [
+        ("King", "king"),
+        ("KIZ", "kız"),
+        ("STRASSE", "straße"),
+        ("Don’t", "don't"),
+        ("ＤＶＤ", "dvd"),
+    ],
+)
+def test_every_look_up_finds_the_same_word(typed, word, tmp_path):
+    corpus = ctm.Corpus.from_sentences([["a", word, "b"]] * 3)
+    som = ctm.train_map(ctm.context_vectors(corpus), epochs=1)
+    assert som.vectors.select([typed]).words == (word,)
+    assert set(corpus.concordance(typed)["word"]) == {word}
+    assert ctm.count_neighbors(corpus, words=[typed]).words == (word,)
+    (tmp_path / "classes.csv").write_text(f"{typed},noun\nb,verb\n", encoding="utf-8")
+    assert ctm.read_classes(tmp_path / "classes.csv", corpus)[word] == "noun"
+    assert ctm.classes_of([word], {typed: "noun"})[word] == "noun"
+    assert ctm.word_codes([word], codes=pd.DataFrame([[0, 1]], [typed])).tolist() == [[0, 1]]
+    explorer, hits = ctm.explore(corpus, epochs=1), ctm.explore_hits(som, {"a": "x"})
+    explorer.search.value = hits.typed.value = typed
+    assert explorer.node.value == word and hits.sets["your words"] == [word]
+
+
+def test_different_words_are_kept_apart():
+    assert ctm.classes_of(["maße"], {"masse": "noun"}).isna().all()
+    table = {"Bill": "name", "bill": "noun"}
+    assert ctm.classes_of(["Bill", "bill", "BILL"], table).tolist() == ["name", "noun", "noun"]
+
+
 def test_any_index_is_kept():
     tags = pd.Series(["VBD", None, "NNP", "VBG"], index=["x", "y", "x", "z"])
     expected = [("x", "past form"), ("x", "name"), ("z", "-ing form")]

@@ -66,6 +66,8 @@ def test_real_files_become_maps_and_vectors(samples, name, options):
         ("map tale.txt --out map.doc", "--out must end in"),
         ("map tale.txt --export vectors", "must end in"),
         ("map tale.txt --export tale.txt", "among the inputs"),
+        ("map --speakers CHI tale.txt", "--speakers is for your own files"),
+        ("map --keep-case", "--keep-case is for your own files"),
         ("lab --data nowhere", "not a folder"),
     ],
 )
@@ -74,6 +76,32 @@ def test_bad_input_gives_one_line(tmp_path, capsys, arguments, message):
     [line] = capsys.readouterr().err.splitlines()
     assert message in line
     assert [path.name for path in tmp_path.iterdir()] == ["tale.txt"]
+
+
+@pytest.mark.parametrize("kind", ["context", "quintuplets", "hal", "spectral"])
+@pytest.mark.parametrize("shape", [None, (30, 50)])
+def test_the_command_and_the_explorer_make_one_map(samples, kind, shape):
+    path, options = samples / "eve.cha", f"--vectors {kind} --epochs 9 --speakers CHI".split()
+    options += ["--shape", "30x50"] * bool(shape)
+    maps = []
+    for seed in (0, 4):
+        assert main(["map", str(path), *options, "--seed", str(seed), "--export", "m.npz"]) == 0
+        corpus = ctm.read_corpus(path, speakers="CHI")
+        explored = ctm.explore(corpus, vectors=kind, shape=shape, epochs=9, seed=seed).som
+        maps.append(ctm.load("m.npz"))
+        assert maps[-1].parameters == explored.parameters
+        assert (maps[-1].codebook == explored.codebook).all()
+    assert not maps[0].positions.equals(maps[1].positions)
+
+
+def test_words_with_no_neighbor_are_accounted_for(samples, capsys):
+    assert main(["map", str(samples / "eve.cha"), "--speakers", "CHI"]) == 0
+    printed = capsys.readouterr().out
+    assert "95 words with 3 or more" in printed and "no counted neighbor: 14 words" in printed
+    explorer = ctm.explore(ctm.read_corpus(samples / "eve.cha", speakers="CHI"), epochs=1)
+    explorer.search.value = explorer.vectors.dropped[0]
+    assert "no counted neighbor" in explorer.details.value
+    assert "threshold" not in explorer.details.value
 
 
 def test_a_bad_option_gives_one_line(capsys):

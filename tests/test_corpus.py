@@ -1,6 +1,7 @@
 """The corpus itself: counts, concordances and selections."""
 
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -75,6 +76,34 @@ def test_a_selection_says_what_it_is(school):
     assert chosen.name == "school, document grade1, speakers CHI, MOT"
     assert (chosen.documents, chosen.speakers) == (("grade1/a.cha",), ("CHI", "MOT"))
     assert school.select(speakers="CHI", name="child").name == "child"
+
+
+@pytest.mark.parametrize(
+    "twice",
+    [
+        {"documents": ["grade10.txt", "grade10.txt"]},
+        {"documents": ["grade10", "grade10.txt"]},
+        {"speakers": ["CHI", "chi"]},
+    ],
+)
+def test_naming_something_twice_is_refused(school, twice):
+    with pytest.raises(ValueError, match="named twice"):
+        school.select(**twice)
+
+
+def test_reading_a_file_twice_is_refused(school, tmp_path):
+    with pytest.raises(ValueError, match="named twice"):
+        ctm.read_corpus([tmp_path / "school" / "grade10.txt"] * 2)
+
+
+def test_a_corpus_knows_the_code_that_gives_it_again(school, tmp_path):
+    options = {"lowercase": False, "name": "it's", "user_dict": iter(["猫狗 5"])}
+    read = ctm.read_corpus(tmp_path / "school", **options)
+    saved = ctm.load(ctm.save(school, tmp_path / "school.npz"))
+    for corpus in [read, saved, school.select("grade1", "CHI"), school.part(1, 5).shuffled(2)]:
+        again = eval(corpus.code)
+        assert (list(again.sentences()), again.name) == (list(corpus.sentences()), corpus.name)
+    assert read_text("a b").part(1).code is None and replace(school, name="other").code is None
 
 
 def test_selecting_what_is_not_there(school):

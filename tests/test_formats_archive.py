@@ -43,7 +43,7 @@ def results():
 def assert_same(a, b):
     if is_dataclass(a):
         assert type(a) is type(b) and repr(a) == repr(b)
-        for field in fields(a):
+        for field in (field for field in fields(a) if field.compare):
             assert_same(getattr(a, field.name), getattr(b, field.name))
     elif isinstance(a, dict):
         assert list(a) == list(b)

@@ -142,8 +142,8 @@ def test_all_19_figures_have_a_heading_and_a_picture():
 def test_the_generated_docs_are_current(monkeypatch):
     monkeypatch.syspath_prepend(paths.ROOT / "tools")
     from api_page import api_page
-    from results_page import results_table
+    from results_page import results_tables
 
-    assert "not run" not in results_table()
-    assert results_table() in (paths.ROOT / "docs" / "results.md").read_text(encoding="utf-8")
+    assert "not run" not in results_tables()
+    assert results_tables() in (paths.ROOT / "docs" / "results.md").read_text(encoding="utf-8")
     assert api_page() == (paths.ROOT / "docs" / "api.md").read_text(encoding="utf-8")

@@ -255,7 +255,8 @@ def test_a_replay_has_a_frame_per_map_and_rests_on_the_last(small):
 
 def test_an_arrow_runs_from_the_old_place_to_the_new(small):
     som, _ = small
-    after = ctm.WordVectors(["nouna"], [som.vectors["verba"]], corpus="later text")
+    about = {"corpus": "later text", "parameters": som.vectors.parameters}
+    after = ctm.WordVectors(["nouna"], [som.vectors["verba"]], **about)
     figure = plot.shifts(som, som.vectors, after, ["nouna"])
     arrow = figure.data[2]
     ends = som.positions.loc[["nouna", "verba"], ["col", "row"]].to_numpy()

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import ctm
-from ctm.corpus.spelling import are_words, find_word, normalize
+from ctm.corpus.spelling import Lookup, are_words, normalize
 from ctm.readers import documents, read_text
 
 
@@ -67,7 +67,7 @@ def test_case():
     [("KIZ", "kız"), ("İnek", "inek"), ("I", "i"), ("STRASSE", "straße"), ("Don’t", "don't")],
 )
 def test_look_ups_spell_as_the_readers_do(typed, word):
-    assert find_word(typed, {"kız", "inek", "i", "straße", "don't"}) == word
+    assert Lookup(["kız", "inek", "i", "straße", "don't"]).find(typed) == word
 
 
 def test_full_width_punctuation_stays():

@@ -320,23 +320,13 @@ def test_a_bar_shows_only_on_long_runs(monkeypatch, capsys):
     assert "Training the map" in capsys.readouterr().err
 
 
-def test_a_notebook_gets_no_widget_from_a_short_job_and_keeps_none_from_a_long(monkeypatch):
-    from tqdm import notebook
-
-    made, make = [], notebook.tqdm.status_printer
-
-    def recorded(_, *arguments):
-        made.append(make(*arguments))
-        return made[-1]
-
-    monkeypatch.setattr(notebook.tqdm, "status_printer", recorded)
-    monkeypatch.setattr("tqdm.auto.tqdm", notebook.tqdm)
-    for patience, bars in [(1e9, 0), (-1, 1)]:
-        monkeypatch.setattr(ctm._util.progress, "PATIENCE", patience)
-        with reporting("Ending early") as report:
-            report(1, 3)
-        assert len(made) == bars
-    assert made[0].comm is None
+def test_a_notebooks_bar_is_no_error_output_and_clears_itself(monkeypatch, capsys):
+    monkeypatch.setitem(sys.modules, "ipykernel", sys)
+    monkeypatch.setattr(ctm._util.progress, "PATIENCE", 0)
+    with reporting("Ending early") as report:
+        report(1, 3)
+    printed = capsys.readouterr()
+    assert "Ending early" in printed.out and printed.out.endswith(" \r") and not printed.err
 
 
 def test_cached_maps_are_reused_and_never_stale(monkeypatch, tmp_path):

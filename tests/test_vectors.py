@@ -43,9 +43,8 @@ def test_counts_match_a_loop(text, min_count, window, punctuation, chunk, some):
     assume(known)
     words = plain.lexicon(seen, 1)[::-2] if some else None
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(
-            ctm.vectors.indexing, "CHUNK", chunk
-        )  # Pairs must survive the cuts between pieces.
+        # Pairs must survive the cuts between pieces.
+        patch.setattr(ctm.vectors.indexing, "CHUNK", chunk)
         corpus = ctm.Corpus.from_sentences(text)
         counts = ctm.count_neighbors(
             corpus, min_count, window=window, punctuation=punctuation, words=words
@@ -143,7 +142,7 @@ def test_hal_weights_fall_with_distance():
     vectors = ctm.hal_vectors(corpus_of("a b c d"), 1, window=2, dims=None, normalize=False)
     assert vectors["c"].tolist() == [1, 2, 0, 0, 0, 0, 0, 2]
     most_varied = ctm.hal_vectors(corpus_of("a b a b a b c"), 1, window=1, dims=2, normalize=False)
-    assert most_varied.matrix.tolist() == [[0, 3], [3, 0], [0, 0]]
+    assert (most_varied.matrix.tolist(), most_varied.dropped) == ([[0, 3], [3, 0]], ("c",))
 
 
 def test_ready_counts_give_the_same_vectors():
@@ -204,14 +203,34 @@ def test_spectral_vectors_have_unit_length_on_any_text(text):
     np.testing.assert_allclose(np.linalg.norm(vectors.matrix, axis=1), 1, atol=1e-5)
 
 
-def test_a_map_places_only_vectors_from_its_own_space():
-    corpus, other, _ = slot_language()
-    som = ctm.train_map(ctm.context_vectors(corpus), epochs=2)
-    assert len(som.place(ctm.context_vectors(other))) == 78
-    with pytest.raises(ValueError, match="their seed is 1, not 0"):
-        som.place(ctm.context_vectors(corpus, seed=1))
-    with pytest.raises(ValueError, match="their corpus is"):
-        ctm.train_map(ctm.spectral_vectors(corpus), epochs=2).hits(ctm.spectral_vectors(other))
+def test_hal_leaves_no_word_with_zeros(samples):
+    corpus = ctm.read_corpus(samples / "en_ewt-ud-dev.conllu")
+    vectors, whole = ctm.hal_vectors(corpus), ctm.hal_vectors(corpus, dims=None)
+    np.testing.assert_allclose(np.linalg.norm(vectors.matrix, axis=1), 1, atol=1e-5)
+    assert len(set(vectors.dropped) - set(whole.dropped)) == 5
+    assert {*vectors.words, *vectors.dropped} == set(corpus.frequencies.loc[lambda n: n >= 3].index)
+
+
+@pytest.mark.parametrize("make", METHODS)
+def test_ready_counts_cannot_give_words_that_they_never_counted(make):
+    corpus = corpus_of("a b a b a b a b a b c d c d c d c a e e")
+    counts = {n: ctm.count_neighbors(corpus, n) for n in (1, 3, 5)}
+    assert [make(each).words for each in counts.values()] == [(*"abcd",), (*"abcd",), (*"ab",)]
+    assert [make(each).parameters["min_count"] for each in counts.values()] == [3, 3, 5]
+    with pytest.raises(ValueError, match=r"min_count=3.*never counted.*min_count=1"):
+        make(counts[3], min_count=1)
+    with pytest.raises(ValueError, match=r"max_words=2.*never counted"):
+        make(ctm.count_neighbors(corpus, max_words=2), max_words=3)
+
+
+def test_a_rare_word_that_was_counted_by_name_gets_its_vector():
+    counts = ctm.count_neighbors(corpus_of("a b a b a b wug a"), 3, words=["wug"])
+    assert ctm.context_vectors(counts, min_count=1).words == ("wug",)
+
+
+def test_a_dropped_word_is_not_blamed_on_the_threshold():
+    with pytest.raises(ValueError, match="no counted neighbor"):
+        ctm.context_vectors(corpus_of("a b|yes"), 1).most_similar("Yes")
 
 
 def test_word_vectors_look_up_select_and_stay_unchanged():

@@ -1,6 +1,7 @@
 """The explorers without a browser: set a control's value, and look at what the widget holds."""
 
 import json
+import re
 import subprocess
 import sys
 import threading
@@ -14,7 +15,7 @@ import pytest
 from figures import MARKUP, grammar, random_map
 
 import ctm
-from ctm.widgets.board import typed_words
+from ctm.widgets.finder import typed_words
 
 
 @pytest.fixture(scope="module")
@@ -36,7 +37,7 @@ def calls(monkeypatch):
         return lambda *args, **options: made.update([name]) or function(*args, **options)
 
     for name in ["count_neighbors", "context_vectors", "train_map"]:
-        monkeypatch.setattr(ctm, name, counting(name, getattr(ctm, name)))
+        monkeypatch.setattr(ctm.recipe.recipe, name, counting(name, getattr(ctm, name)))
     return made
 
 
@@ -100,7 +101,7 @@ def test_the_latest_change_wins_and_abandons_the_running_one(explorer, monkeypat
         finished.append(train(*args, **options))
         return finished[-1]
 
-    monkeypatch.setattr(ctm, "train_map", held)
+    monkeypatch.setattr(ctm.recipe.recipe, "train_map", held)
     explorer.canvas.receive("resize", width=700)  # As a browser does.
     explorer.controls.rows.value = 3
     assert started.wait(60) and explorer.progress.layout.visibility == "visible"
@@ -146,9 +147,50 @@ def test_the_code_rebuilds_the_map_and_the_corrections(text, kind, container):
     assert dict(widget.classes.dropna()) == expected
     names = {"corpus": corpus, "classes": classes}
     exec(widget.code, names)
-    assert np.array_equal(names["som"].codebook, widget.som.codebook)
-    assert {word: name for word, name in names["classes"].items() if name} == expected
+    assert np.array_equal(names["copied_map"].codebook, widget.som.codebook)
+    assert dict(names["copied_classes"].dropna()) == expected
+    assert names["classes"] is classes and dict(classes) == text[1]
+    assert all(f"make `{name}`" in widget.code for name in ("corpus", "classes"))
     assert f"{ctm.knn_accuracy(widget.som, expected).overall:.1%}" in widget.score.value
+
+
+def pasted(explorer, capsys):
+    """Run the copied code among no names at all, and compare its picture with the screen's."""
+    *lines, last = explorer.code.split("\n")
+    names = {}
+    exec("\n".join(lines), names)
+    figure, shown = json.loads(eval(last, names).to_json()), json.loads(explorer.canvas.figure)
+    del shown["layout"]["datarevision"]
+    assert figure == shown
+    assert all(name.startswith(("copied_", "__")) or name == "ctm" for name in names)
+    return capsys.readouterr().out
+
+
+@pytest.mark.parametrize("view", ["Words", "Class regions", "U-matrix", "Hits"])
+def test_copied_code_needs_nothing_and_gives_the_same_picture_and_score(view, capsys):
+    classes = ctm.datasets.english_classes()
+    classes["tailor"] = "noun"
+    widget = ctm.explore(ctm.datasets.grimm().part(0, 50_000), classes, epochs=9)
+    widget.search.value, widget.word_class.value, widget.view.value = "said", "noun", view
+    widget.canvas.receive("resize", width=700)
+    widget.canvas.receive("zoom", bounds=[3.21, 40, 5, 30])
+    score = re.search(r"[\d.]+%", widget.score.value)[0]
+    assert f"accuracy: {score}" in pasted(widget, capsys)
+    assert "'tailor': 'noun'" in widget.code and "#" not in widget.code
+
+
+@pytest.mark.parametrize("view", ["Class regions", "Hits"])
+@pytest.mark.parametrize("source", ["tags", "file", None])
+def test_copied_code_reads_your_own_files_again(samples, tmp_path, source, view, capsys):
+    corpus = ctm.read_corpus(samples / "zh_gsdsimp-ud-dev.conllu")
+    classes = ctm.tag_classes(corpus, fine=True) if source else None
+    if source == "file":
+        classes.to_csv(tmp_path / "it's.csv")
+        classes = ctm.read_classes(tmp_path / "it's.csv", corpus)
+    glosses = ctm.datasets.chinese_glosses(corpus.frequencies.index[:250])
+    widget = ctm.explore(corpus, classes, glosses=glosses, epochs=5)
+    widget.english.value, widget.view.value = True, view
+    assert ("5-NN" in pasted(widget, capsys)) == bool(source)
 
 
 def test_a_click_lists_the_node_and_describes_a_word(text, explorer):

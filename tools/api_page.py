@@ -3,6 +3,8 @@
 import inspect
 from functools import cached_property
 from operator import attrgetter
+from types import ModuleType, UnionType
+from typing import Any, get_args
 
 from numpydoc.docscrape import NumpyDocString
 
@@ -10,15 +12,25 @@ import ctm
 from ctm._util import paths
 from ctm.analysis import Accuracy, Trials
 
+
+def _functions(module: ModuleType) -> str:
+    prefix = module.__name__.removeprefix("ctm.")
+    return " ".join(
+        f"{prefix}.{name}" for name, _ in inspect.getmembers(module, inspect.isfunction)
+    )
+
+
 SECTIONS = {
-    "Reading": "read_corpus readers.read_text read_classes read_features tag_classes Corpus",
-    "Data sets": " ".join(f"datasets.{name}" for name in ctm.datasets.__all__),
+    "Reading": "read_corpus readers.read_text read_classes read_features Corpus",
+    "Word classes": "tag_classes classes_of classes.tag_names "
+    "classes.words_by_class classes.corrected",
+    "Data sets": _functions(ctm.datasets),
     "Vectors": "count_neighbors context_vectors hal_vectors spectral_vectors word_codes "
     "NeighborCounts WordVectors",
     "Maps": "train_map cached_map WordMap",
-    "Measures": "knn_accuracy knn_trials sweep classes_of compactness decision_zones clusters "
-    "neighbor_stability methods_paragraph Accuracy Trials",
-    "Figures": " ".join(f"plot.{name}" for name in ctm.plot.__all__),
+    "Measures": "knn_accuracy knn_trials sweep compactness decision_zones clusters "
+    "neighbor_stability describe methods_paragraph Accuracy Trials",
+    "Figures": _functions(ctm.plot),
     "Widgets": "explore explore_hits upload_button",
     "Files": "save load export read_som_pak",
 }
@@ -45,7 +57,11 @@ def api_page() -> str:
             thing = {"Accuracy": Accuracy, "Trials": Trials}.get(name) or attrgetter(name)(ctm)
             is_result = inspect.isclass(thing) and name[0].isupper()
             lines += [f"### `{name}`", ""]
-            lines += [] if is_result else ["```", f"ctm.{name}{_signature(thing)}", "```", ""]
+            lines += (
+                []
+                if is_result
+                else ["```", f"ctm.{name}{_signature(thing)}{_returned(thing)}", "```", ""]
+            )
             lines += [_markdown(NumpyDocString(inspect.getdoc(thing))), ""]
             lines += [*_members(thing), ""] if is_result else []
     return "\n".join(lines)
@@ -55,6 +71,14 @@ def _signature(function: object) -> str:
     parameters = inspect.signature(function).parameters.values()
     bare = [p.replace(annotation=p.empty) for p in parameters if p.name != "self"]
     return str(inspect.Signature(bare))
+
+
+def _returned(function: object) -> str:
+    kind = inspect.signature(function).return_annotation
+    names = " or ".join(
+        each.__name__ for each in (get_args(kind) if isinstance(kind, UnionType) else [kind])
+    )
+    return "" if kind in (None, Any) else f" -> {names}"
 
 
 def _members(result: type) -> list[str]:

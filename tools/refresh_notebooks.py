@@ -1,6 +1,6 @@
 """Run the notebooks and save their outputs, with a picture of each figure for GitHub to show.
 
-Also writes the table in docs/results.md, the README's map and docs/api.md.
+Also writes the tables in docs/results.md, the README's map and docs/api.md.
 Name some notebooks by number to run only those: make notebooks ARGS="01 04"
 """
 
@@ -12,6 +12,7 @@ from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import findings
 import kaleido
 import nbformat
 import plotly.graph_objects as go
@@ -21,6 +22,7 @@ from PIL import Image
 from results_page import write_results_page
 
 from ctm._util import paths
+from ctm.datasets.results import MIME_TYPE
 from ctm.plot.saving import browser, picture
 
 PLOTLY = "application/vnd.plotly.v1+json"
@@ -31,6 +33,9 @@ LIVE_NOTE = "*This part is interactive. Run the notebook to use it.*"
 def refresh(path: Path) -> None:
     """Run one notebook in an empty folder, and save it with tidy outputs."""
     notebook = nbformat.read(path, as_version=4)
+    worded = hasattr(findings, function := f"notebook_{path.name[:2]}")
+    last = f"__import__('runpy').run_path({findings.__file__!r})[{function!r}](**globals())"
+    notebook.cells.append(nbformat.v4.new_code_cell(last if worded else ""))
     with TemporaryDirectory() as folder:
         NotebookClient(
             notebook,
@@ -40,11 +45,13 @@ def refresh(path: Path) -> None:
             coalesce_streams=True,
             resources={"metadata": {"path": folder}},
         ).execute()
+    for output in notebook.cells.pop().outputs:
+        notebook.metadata["findings"] = output.data[MIME_TYPE]
     notebook.metadata.pop("widgets", None)
     outputs = []
     for cell in notebook.cells:
         if cell.cell_type == "code":
-            cell.outputs = [output for output in cell.outputs if not _is_progress_bar(output)]
+            cell.outputs = [output for output in cell.outputs if _without_bars(output)]
             outputs += [output.data for output in cell.outputs if "data" in output]
     for data in outputs:
         if WIDGET in data:  # A widget lives only as long as its kernel.
@@ -56,9 +63,12 @@ def refresh(path: Path) -> None:
     nbformat.write(notebook, path)
 
 
-def _is_progress_bar(output: nbformat.NotebookNode) -> bool:
-    data = output.get("data", {})
-    return WIDGET in data and bool(re.search(r"\d%\|", data.get("text/plain", "")))
+def _without_bars(output: nbformat.NotebookNode) -> bool:
+    """Remove what progress bars wrote over themselves, and tell whether anything is left."""
+    if output.output_type != "stream":
+        return True
+    output.text = re.sub(r"(?m)^.*\r|\x1b\[A", "", output.text).strip(" ")
+    return bool(output.text.strip())
 
 
 def _png(output: dict, scale: int = 1) -> bytes:

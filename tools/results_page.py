@@ -1,38 +1,52 @@
-"""Gather the table in docs/results.md from the notebooks' saved outputs."""
+"""Gather the tables in docs/results.md from the saved notebooks."""
 
 import re
+from collections.abc import Iterator
 
 import nbformat
+import pandas as pd
 
 from ctm._util import paths
 from ctm.datasets.results import MIME_TYPE, published
 
 PAGE = paths.ROOT / "docs" / "results.md"
-TABLE = re.compile(r"(?<=<!-- Written by 'make notebooks'. -->\n\n)(\|.*\n)*")
+TABLES = re.compile(
+    r"(?<=<!-- Written by 'make notebooks'. -->\n\n).*?(?=^## Where we depart)", re.M | re.S
+)
 
 
-def results_table() -> str:
-    """Write a row for everything published, with what the notebooks found."""
-    found = {}
+def findings() -> Iterator[tuple[str, str, str, str]]:
+    """Yield each result's key and value, with its corpus and a link to its notebook."""
     for path in sorted(paths.NOTEBOOKS.glob("*.ipynb")):
-        link = f"[{path.name[:2]}](../notebooks/{path.name})"
-        for cell in nbformat.read(path, as_version=4).cells:
-            for output in cell.get("outputs", []):
-                if comparison := output.get("data", {}).get(MIME_TYPE):
-                    for key, ours in comparison["ours"].items():
-                        found[key] = ours, comparison["corpus"], link
-    rows = [
-        ["Paper", "Figure or number", "Published", "On", "Ours", "On", "Notebook"],
-        ["---"] * 7,
-        *(
-            [row.paper, row.quantity, row.as_printed, row.corpus, *found.get(key, ["not run"] * 3)]
-            for key, row in published().iterrows()
-        ),
-    ]
-    return "".join(f"| {' | '.join(row)} |\n" for row in rows)
+        notebook = nbformat.read(path, as_version=4)
+        shown = (
+            o.get("data", {}).get(MIME_TYPE) for c in notebook.cells for o in c.get("outputs", [])
+        )
+        for comparison in filter(None, [*shown, notebook.metadata.get("findings")]):
+            link = f"[notebook {path.name[:2]}](../notebooks/{path.name})"
+            for key, ours in comparison["ours"].items():
+                yield key, ours, comparison["corpus"], link
+
+
+def results_tables() -> str:
+    """Write everything published beside what the notebooks found, by paper and corpus."""
+    found = pd.DataFrame(findings(), columns=["key", "ours", "our_corpus", "link"])
+    table = published().join(found.set_index("key")).fillna("not run")
+    lines = []
+    for paper, of_paper in table.groupby("paper", sort=False):
+        lines += [f"## {paper}", ""]
+        for (corpus, ours), rows in of_paper.groupby(["corpus", "our_corpus"], sort=False):
+            links = " and ".join(sorted(set(rows["link"])))
+            lines += [f"### {corpus}", "", f"Ours is on {ours}, in {links}.", ""]
+            lines += ["| | Published | Ours |", "| --- | --- | --- |"]
+            lines += [
+                f"| {row.quantity} | {row.as_printed} | {row.ours} |" for row in rows.itertuples()
+            ]
+            lines.append("")
+    return "\n".join([*lines, ""])
 
 
 def write_results_page() -> None:
-    """Put the table in its place on the page."""
+    """Put the tables in their place on the page."""
     page = PAGE.read_text(encoding="utf-8")
-    PAGE.write_text(TABLE.sub(lambda _: results_table(), page), encoding="utf-8")
+    PAGE.write_text(TABLES.sub(lambda _: results_tables(), page), encoding="utf-8")

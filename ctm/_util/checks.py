@@ -1,6 +1,6 @@
 """Checks of arguments, with errors that name the value and the remedy."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from numbers import Integral
 from typing import Any
 
@@ -19,6 +19,12 @@ def yes_or_no(name: str, value: Any) -> bool:
     if isinstance(value, str):
         raise ValueError(f"{name} must be True or False, without quotes, not {value!r}.")
     return bool(value)
+
+
+def as_list(given: Any) -> list[Any]:
+    """List the items of `given`, or `given` itself if it is a string or a single thing."""
+    several = isinstance(given, Iterable) and not isinstance(given, str | bytes)
+    return list(given) if several else [given]
 
 
 def one_of(name: str, value: Any, choices: Collection[str]) -> str:

@@ -1,9 +1,8 @@
 """How results show themselves: a headline and a few facts, as text or in a notebook."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 from itertools import islice
-from typing import Any
 
 import pandas as pd
 
@@ -39,12 +38,17 @@ class Summarized:
         )
 
 
-def settings(parameters: Mapping[str, Any]) -> str:
-    """Write parameters as they are typed in a call, leaving out those that are None."""
-    return ", ".join(f"{name}={value!r}" for name, value in parameters.items() if value is not None)
-
-
 def first_few(words: Iterable[str], n: int = 12) -> str:
     """Join the first `n` words, with an ellipsis if there are more."""
     few = [word[:40] for word in islice(words, n + 1)]
     return " ".join(few[:n]) + (" …" if len(few) > n else "")
+
+
+def some_names(names: Sequence[str], n: int = 3) -> str:
+    """Join the first `n` names, and say how many more there are."""
+    return ", ".join(names[:n]) + (f" and {len(names) - n:,} more" if len(names) > n else "")
+
+
+def counted(number: float, noun: str) -> str:
+    """Write "1 word" or "1,200 words"."""
+    return f"{number:,.0f} {noun}{'' if number == 1 else 's'}"

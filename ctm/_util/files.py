@@ -1,14 +1,34 @@
-"""Write a file whole or not at all."""
+"""Write a file whole or not at all, and never over one that was read as an input."""
 
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from hashlib import sha256
 from pathlib import Path
 from secrets import token_hex
 
 PathLike = str | os.PathLike[str]
 SIGNATURE = b"Made with contextual-som"  # Within the last 64 bytes of every saved figure.
+
+_inputs: set[str] = set()  # The keys of the files that this process must not replace.
+
+
+def file_key(path: PathLike) -> str:
+    """Identify a file, through any links, without giving its path away."""
+    real = str(Path(path).expanduser().resolve()).casefold()  # Some systems ignore case.
+    return sha256(os.fsencode(real)).hexdigest()[:16]
+
+
+def protect(keys: Iterable[str]) -> None:
+    """Keep the files with these keys from being replaced."""
+    _inputs.update(keys)
+
+
+def check_not_input(path: PathLike) -> None:
+    """Refuse a path that leads to a protected file."""
+    if file_key(path) in _inputs and Path(path).expanduser().exists():
+        raise ValueError(f"{path} is among the inputs. Write the results somewhere else.")
 
 
 @contextmanager
@@ -17,6 +37,7 @@ def replacing(path: PathLike) -> Iterator[Path]:
 
     The temporary file has the same extension. Missing folders are made.
     """
+    check_not_input(path)
     target = Path(path).expanduser().resolve()
     if target.is_dir():
         raise IsADirectoryError(f"{path} is a folder. Add a name for the file.")

@@ -8,9 +8,10 @@ import pandas as pd
 
 from ctm._util.checks import whole_number
 from ctm._util.display import Summarized
-from ctm.analysis.labels import Classes, classes_of
-from ctm.som import Lattice, WordMap
+from ctm.classes import Classes, classes_of
+from ctm.som import Lattice, Training, WordMap
 from ctm.vectors.codes import spelling_keys
+from ctm.vectors.origin import VectorOrigin
 
 MAX_VOTERS = 100
 
@@ -23,16 +24,28 @@ class Accuracy(Summarized):
     ----------
     votes : pandas.DataFrame
         By scored word: its `class`, and the class that its neighbors `voted` for.
-    unscored : int
-        How many words on the map have no class. They neither vote nor count.
+    classes : pandas.Series
+        The class of every word on the map, missing where it has none.
     k : int
     corpus : str
     """
 
     votes: pd.DataFrame
-    unscored: int
+    classes: pd.Series
     k: int
     corpus: str
+    origin: VectorOrigin
+    training: Training | None
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        """The words on the map, scored or not."""
+        return tuple(self.classes.index.tolist())
+
+    @property
+    def unscored(self) -> int:
+        """How many words on the map have no class. They neither vote nor count."""
+        return len(self.classes) - len(self.votes)
 
     @property
     def correct(self) -> pd.Series:
@@ -97,16 +110,12 @@ def knn_accuracy(som: WordMap, classes: Classes, k: int = 5) -> Accuracy:
         A class by word.
     k : int, default 5
         The number of voters, at most 100.
-
-    Returns
-    -------
-    Accuracy
     """
     if not isinstance(som, WordMap):
         raise ValueError(f"Expected a map from ctm.train_map, not {type(som).__name__}.")
-    k, labels = whole_number("k", k, most=MAX_VOTERS), classes_of(som.words, classes)
-    scored = labels.notna().to_numpy()
-    labels, nodes = labels[scored], som.winners[scored]
+    k, classes = whole_number("k", k, most=MAX_VOTERS), classes_of(som.words, classes)
+    scored = classes.notna().to_numpy()
+    labels, nodes = classes[scored], som.winners[scored]
     if len(labels) <= k:
         raise ValueError(
             f"Only {len(labels)} of the map's {len(som.words):,} words have a class, and a vote of "
@@ -117,7 +126,7 @@ def knn_accuracy(som: WordMap, classes: Classes, k: int = 5) -> Accuracy:
     support = np.stack([(ballots == ballots[:, [j]]).sum(axis=1) for j in range(k)], axis=1)
     voted = ballots[np.arange(len(ballots)), support.argmax(axis=1)]
     votes = pd.DataFrame({"class": labels, "voted": names[voted]}, dtype=object)
-    return Accuracy(votes, int((~scored).sum()), k, som.corpus)
+    return Accuracy(votes, classes, k, som.corpus, som.origin, som.training)
 
 
 def nearest_words(words: Sequence[str], nodes: np.ndarray, lattice: Lattice, k: int) -> np.ndarray:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from ctm._util.checks import whole_number
 from ctm._util.threads import serial_blas
-from ctm.analysis.labels import Classes, classes_of
+from ctm.classes import Classes, classes_of
 from ctm.som import WordMap
 
 

@@ -1,5 +1,6 @@
-"""Repeat an experiment over seeds or settings, here or on any executor."""
+"""Repeat an experiment over seeds or settings, and see what stays the same."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Executor
 from dataclasses import dataclass
@@ -7,13 +8,14 @@ from functools import partial
 from itertools import product
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from ctm._util.checks import whole_number
 from ctm._util.display import Summarized
 from ctm._util.progress import reporting
-from ctm.analysis.knn import Accuracy, knn_accuracy
-from ctm.analysis.labels import Classes
+from ctm.analysis.knn import MAX_VOTERS, Accuracy, knn_accuracy, nearest_words
+from ctm.classes import Classes
 from ctm.som import WordMap
 
 
@@ -79,10 +81,6 @@ def knn_trials(
     trials : int, default 5
     executor : concurrent.futures.Executor, optional
         Runs the trials side by side, with the same results.
-
-    Returns
-    -------
-    Trials
     """
     seeds = list(range(whole_number("trials", trials)))
     return Trials(tuple(_run(partial(_trial, make_map, classes, k), seeds, executor, "Trials")))
@@ -106,6 +104,33 @@ def sweep(
             raise ValueError(f"Give a list of values to try, such as {name}=[{values!r}].")
     calls = [dict(zip(choices, values, strict=True)) for values in product(*choices.values())]
     return pd.DataFrame(_run(partial(_row, measure), calls, executor, "Sweep"))
+
+
+def neighbor_stability(maps: Iterable[WordMap], k: int = 10) -> pd.DataFrame:
+    """Compare each word's `k` nearest words over several maps, such as those of several seeds.
+
+    Returns
+    -------
+    pandas.DataFrame
+        For the words that are on every map, steadiest first: `stability`, the share of a word's
+        neighbors on one map that are its neighbors on another too, and its `steady neighbors`,
+        those that it has on every map.
+    """
+    maps = list(maps)
+    shared = set.intersection(*(set(som.words) for som in maps)) if maps else set()
+    if len(maps) < 2 or len(shared) < 2:
+        raise ValueError("Stability needs two or more maps, with words in common.")
+    words = [word for word in maps[0].words if word in shared]
+    k = min(whole_number("k", k, most=MAX_VOTERS), len(words) - 1)
+    found = [nearest_words(words, m.winners[m.vectors.rows(words)], m.lattice, k) for m in maps]
+    rows = []
+    for neighbors in np.hstack(found).tolist():
+        seen = Counter(neighbors)
+        pairs = sum(times * (times - 1) for times in seen.values())
+        steady = " ".join(words[i] for i, times in seen.items() if times == len(maps))
+        rows.append((pairs / (k * len(maps) * (len(maps) - 1)), steady))
+    table = pd.DataFrame(rows, pd.Index(words, name="word"), ["stability", "steady neighbors"])
+    return table.sort_values("stability", ascending=False, kind="stable")
 
 
 def _trial(make_map: Callable[[int], WordMap], classes: Classes, k: int, seed: int) -> Accuracy:

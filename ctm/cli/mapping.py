@@ -12,11 +12,19 @@ from pathlib import Path
 
 import pandas as pd
 
-import ctm
-from ctm.formats import FORMATS
-from ctm.som import default_shape
+from ctm import datasets, formats
+from ctm._util.display import counted, first_few
+from ctm._util.files import check_not_input
+from ctm.analysis import knn_accuracy
+from ctm.classes import classes_of, tag_classes
+from ctm.corpus import Corpus
+from ctm.formats.exports import EXTENSIONS, FORMATS, export_paths
+from ctm.readers import read_classes, read_corpus
+from ctm.recipe import KINDS, Run, plan
+from ctm.recipe.recipe import tally
 
-METHODS = ["context", "spectral", "hal"]
+LEXICONS = {"english": datasets.english_classes, "chinese": datasets.chinese_classes}
+READING = ["format", "encoding", "language", "speakers", "column", "tags", "user_dict"]
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -48,9 +56,9 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     )
 
     add = parser.add_argument_group("vectors and map").add_argument
-    add("--vectors", choices=METHODS, default="context", help="the method (default: the papers')")
+    add("--vectors", choices=KINDS, default="context", help="the method (default: the papers')")
     add("--min-count", type=int, default=3, metavar="N", help="leave out rarer words (default: 3)")
-    add("--words", type=int, default=300, metavar="N", help="map the N commonest (default: 300)")
+    add("--words", type=int, metavar="N", help="map the N commonest (default: 300)")
     add(
         "--shape",
         type=_shape,
@@ -63,7 +71,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         type=float,
         nargs=2,
         metavar=("FIRST", "LAST"),
-        help="(default: half the rows, 1)",
+        help="(default: 25 and 1 on 50x60, and the first in proportion on other shapes)",
     )
     add("--lattice", choices=["rectangular", "hexagonal"], default="rectangular")
     add("--seed", type=int, default=0, metavar="N", help="another seed, another trial (default: 0)")
@@ -87,67 +95,80 @@ def _shape(text: str) -> tuple[int, int]:
 
 def run(options: argparse.Namespace) -> None:
     """Read, train, write the results, and print a summary."""
-    _check_outputs(options)
+    from ctm import plot
+
+    _check_endings(options)
     corpus = _corpus(options)
     classes = _classes(options, corpus)
-    seed = {} if options.vectors == "hal" else {"seed": options.seed}
-    vectors = getattr(ctm, f"{options.vectors}_vectors")(corpus, options.min_count, **seed)
-    top = vectors.top(options.words)
-    shape = options.shape or default_shape(len(top))
-    radius = options.radius or (max(1, min(shape) / 2), 1)
-    som = ctm.train_map(top, shape, epochs=options.epochs, radius=radius, lattice=options.lattice)
+    check_not_input(options.out)  # Now that the inputs are known, and before the long work.
+    for path in options.export:
+        for written in export_paths(path, options.export_format):
+            check_not_input(written)
+    names = ["min_count", "words", "shape", "epochs", "radius", "lattice", "seed"]
+    settings = {name: getattr(options, name) for name in names}
+    made = plan(corpus, options.vectors, **settings).run(corpus)
 
-    print(corpus)
-    print(f"Vectors: {len(vectors):,} words with {options.min_count} or more occurrences")
-    print(f"Map: the commonest {len(top):,} on {shape[0]} × {shape[1]} nodes")
-    if classes is not None and ctm.classes_of(som.words, classes).count() > 5:
-        score = ctm.knn_accuracy(som, classes)
-        print(
+    print(corpus, *_summary(made, classes), sep="\n")
+    print(f"Wrote {_from_here(plot.save(plot.word_map(made.som, classes), options.out))}")
+    for path in options.export:
+        if path.suffix.lower() == ".npz":
+            files = [formats.save(made.som, path)]
+        else:
+            result = made.som if path.suffix.lower() == ".cod" else made.vectors
+            files = formats.export(result, path, options.export_format)
+        print("Wrote", " and ".join(map(_from_here, files)))
+
+
+def _summary(made: Run, classes: pd.Series | None) -> list[str]:
+    vectors, som, dropped = made.vectors, made.som, made.vectors.dropped
+    lexicon = tally([*vectors.words, *dropped])
+    lines = [f"Lexicon: {lexicon} with {vectors.parameters['min_count']} or more occurrences"]
+    if dropped:
+        lines.append(
+            f"Vectors: {len(vectors):,}. Left out, with no counted neighbor: "
+            f"{counted(len(dropped), 'word')} ({first_few(dropped, 5)})"
+        )
+    lines.append("Map: the commonest {:,} on {} × {} nodes".format(len(som.words), *som.shape))
+    if classes is not None and classes_of(som.words, classes).count() > 5:
+        score = knn_accuracy(som, classes)
+        lines.append(
             f"5-NN accuracy: {score.overall:.1%} (baseline {score.baseline:.1%}; "
             f"words with no class: {score.unscored:,})"
         )
-    print(f"Wrote {_from_here(ctm.plot.save(ctm.plot.word_map(som, classes), options.out))}")
-    for path in options.export:
-        if path.suffix.lower() == ".npz":
-            ctm.save(som, path)
-            written = [path]
-        else:
-            result = som if path.suffix.lower() == ".cod" else vectors
-            written = ctm.export(result, path, options.export_format)
-        print("Wrote", " and ".join(map(_from_here, written)))
+    return lines
 
 
 def _from_here(path: Path) -> str:
     return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
 
 
-def _check_outputs(options: argparse.Namespace) -> None:
-    """Refuse, before any long work, a result that has no format or would replace an input."""
+def _check_endings(options: argparse.Namespace) -> None:
     if options.out.suffix.lower() not in (".html", ".htm", ".svg", ".pdf", ".png"):
         raise ValueError(f"--out must end in .html, .svg, .pdf or .png, not {options.out.name!r}.")
-    endings = [ending for some in FORMATS.values() for ending in some] + [".npz"]
+    endings = [*EXTENSIONS, ".npz"]
     for path in options.export:
         if not options.export_format and path.suffix.lower() not in endings:
             raise ValueError(f"--export {path} must end in {', '.join(endings)}.")
-    named = [*options.paths, options.classes, options.user_dict]
-    inputs = [Path(path).resolve() for path in named if path]
-    for path in [options.out, *options.export]:
-        if path.exists() and any(path.resolve().is_relative_to(source) for source in inputs):
-            raise ValueError(f"{path} is among the inputs. Write the results somewhere else.")
 
 
-def _corpus(options: argparse.Namespace) -> ctm.Corpus:
-    if not options.paths:
-        return ctm.datasets.grimm()
-    names = ["format", "encoding", "language", "speakers", "column", "tags", "user_dict"]
-    reading = {name: getattr(options, name) for name in names}
-    return ctm.read_corpus(options.paths, lowercase=not options.keep_case, **reading)
+def _corpus(options: argparse.Namespace) -> Corpus:
+    if options.paths:
+        reading = {name: getattr(options, name) for name in READING}
+        table = [] if options.classes in (None, *LEXICONS) else options.classes
+        return read_corpus(options.paths, lowercase=not options.keep_case, exclude=table, **reading)
+    if given := [name for name in [*READING, "keep_case"] if getattr(options, name)]:
+        option = "--" + given[0].replace("_", "-")
+        raise ValueError(
+            f"{option} is for your own files, and none is named. Put them first, as in: "
+            "ctm map eve.cha --speakers CHI"
+        )
+    return datasets.grimm()
 
 
-def _classes(options: argparse.Namespace, corpus: ctm.Corpus) -> pd.Series | None:
+def _classes(options: argparse.Namespace, corpus: Corpus) -> pd.Series | None:
     choice = options.classes or (None if options.paths else "english")
-    if choice in ("english", "chinese"):
-        return getattr(ctm.datasets, f"{choice}_classes")()
+    if choice in LEXICONS:
+        return LEXICONS[choice]()
     if choice:
-        return ctm.read_classes(choice, corpus, language=options.language)
-    return None if corpus.tags is None else ctm.tag_classes(corpus, keep_unknown=True)
+        return read_classes(choice, corpus, language=options.language)
+    return None if corpus.tags is None else tag_classes(corpus, keep_unknown=True)

@@ -1,5 +1,3 @@
 """Running text as integer codes, the spelling of its words, and its tags."""
 
-from ctm.corpus.corpus import Corpus
-
-__all__ = ["Corpus"]
+from ctm.corpus.corpus import Corpus, TextOrigin

@@ -11,10 +11,23 @@ import numpy as np
 import pandas as pd
 
 from ctm._util.arrays import blocks, frozen
-from ctm._util.checks import whole_number
-from ctm._util.display import Summarized, first_few
+from ctm._util.checks import as_list, whole_number
+from ctm._util.display import Summarized, first_few, some_names
+from ctm._util.settings import call
 from ctm.corpus.builder import CHUNK, CorpusBuilder, categorical
-from ctm.corpus.spelling import are_words, find_word, normalize
+from ctm.corpus.spelling import Lookup, are_words, normalize
+
+
+@dataclass(frozen=True)
+class TextOrigin:
+    """What a corpus passes on to all that is made from it. It holds no text and no path."""
+
+    words: int = 0
+    types: int = 0
+    segmenter: str | None = None
+    lowercased: bool = False
+    selections: tuple[str, ...] = ()  # Each completes the sentence "We ...".
+    files: tuple[str, ...] = ()  # Their keys, so that no result is ever written over one.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -33,6 +46,8 @@ class Corpus(Summarized):
         What the text really is. Every result made from it shows this.
     source : dict
         How it was read, such as its format and encoding.
+    code : str or None
+        The Python that loads it again, unless it was built in memory.
     """
 
     tokens: pd.Categorical
@@ -40,6 +55,8 @@ class Corpus(Summarized):
     tags: pd.Categorical | None = None
     name: str = "unnamed corpus"
     source: Mapping[str, Any] = field(default_factory=dict)
+    origin: TextOrigin = field(default_factory=TextOrigin)
+    code: str | None = field(default=None, init=False, compare=False)  # A changed copy has none.
 
     def __post_init__(self) -> None:
         for name in ("tokens", "tags"):
@@ -47,6 +64,8 @@ class Corpus(Summarized):
                 vars(self)[name] = column.from_codes(column.codes, dtype=column.dtype)
         if not self.is_word.any():
             raise ValueError(f"The corpus is empty: no words in {self.name}. Give it some text.")
+        types = int(self.is_word.sum())
+        vars(self)["origin"] = replace(self.origin, words=self.word_count, types=types)
 
     @classmethod
     def from_sentences(
@@ -74,11 +93,16 @@ class Corpus(Summarized):
         return frozen(are_words(self.types))
 
     @cached_property
+    def lookup(self) -> Lookup:
+        """Finds a type, however it is typed: ``corpus.lookup.get("King")``."""
+        return Lookup(self.types.tolist())
+
+    @cached_property
     def type_counts(self) -> np.ndarray:
         """How often each type occurs."""
         codes, size = self.tokens.codes, len(self.types)
         totals = np.zeros(size, np.int64)
-        for part in blocks(len(codes), CHUNK):
+        for part in blocks(len(codes), max(size, 1 << 16)):  # bincount copies what it is given.
             totals += np.bincount(codes[part], minlength=size)
         return frozen(totals)
 
@@ -149,9 +173,9 @@ class Corpus(Summarized):
 
         With `n`, give at most that many rows, spread evenly through the corpus.
         """
-        word = find_word(word, self.tokens.categories)
+        word = self.lookup.find(word)
         width, codes = whole_number("width", width), self.tokens.codes
-        places = np.flatnonzero(codes == self.tokens.categories.get_loc(word))
+        places = np.flatnonzero(codes == self.lookup.exact[word])
         if n is not None and whole_number("n", n) < len(places):
             places = places[np.linspace(0, len(places) - 1, n).astype(int)]
         segment = np.searchsorted(self.bounds, places, side="right") - 1
@@ -182,32 +206,40 @@ class Corpus(Summarized):
         name : str, optional
             Left out, it is the corpus's name and what was selected.
         """
-        keep, label = np.ones(len(self.segments), dtype=bool), self.name
+        keep, label, done, asked = np.ones(len(self.segments), dtype=bool), self.name, [], {}
         for kind, wanted in ("document", documents), ("speaker", speakers):
             if wanted is not None:
-                column, names = self.segments[kind], [str(each) for each in as_list(wanted)]
+                names = asked[f"{kind}s"] = [str(each) for each in as_list(wanted)]
+                column, noun = self.segments[kind], kind + "s" * (len(names) > 1)
                 keep &= column.isin(_named(names, column, self.name)).to_numpy()
-                label += f", {kind}{'s' * (len(names) > 1)} {some_names(names)}"
-        return self._keeping(np.repeat(keep, self.segments["length"]), name or label)
+                label += f", {noun} {some_names(names)}"
+                done.append(f"kept only the {noun} {some_names(names, 20)}")
+        kept = np.repeat(keep, self.segments["length"])
+        return self._keeping(kept, name or label, done, call("select", **asked, name=name))
 
     def part(self, start: int = 0, stop: int | None = None, *, name: str | None = None) -> "Corpus":
         """Keep the running words from number `start` up to `stop`, with the punctuation between."""
         stop = self.word_count if stop is None else whole_number("stop", stop)
         stop, start = min(stop, self.word_count), whole_number("start", start, 0)
         seen = np.maximum(1, np.cumsum(self.is_word[self.tokens.codes], dtype=np.int32))
-        name = name or f"{self.name}, words {start + 1:,} to {stop:,}"
-        return self._keeping((seen > start) & (seen <= stop), name)
+        label, step = (
+            f"words {start + 1:,} to {stop:,}",
+            call("part", f"{start}, {stop}", name=name),
+        )
+        kept, done = (seen > start) & (seen <= stop), [f"kept only {label}"]
+        return self._keeping(kept, name or f"{self.name}, {label}", done, step)
 
     def shuffled(self, seed: int = 0) -> "Corpus":
         """Put the tokens in random order, as a control: the same frequencies and no grammar."""
+        seed = whole_number("seed", seed, 0)
         order = np.random.default_rng(seed).permutation(len(self.tokens))
-        return self._keeping(order, f"{self.name}, shuffled", self.segments)
+        done = [f"put the tokens in random order (seed {seed})"]
+        return self._keeping(order, f"{self.name}, shuffled", done, call("shuffled", seed=seed))
 
-    def _keeping(
-        self, which: np.ndarray, name: str, segments: pd.DataFrame | None = None
-    ) -> "Corpus":
-        """Keep the tokens that a mask marks, or that positions name, given their `segments`."""
-        if segments is None:
+    def _keeping(self, which: np.ndarray, name: str, done: list[str], step: str) -> "Corpus":
+        """Keep the tokens that a mask marks, or reorder them all. `done` and `step` say how."""
+        segments = self.segments
+        if which.dtype == bool:
             lengths = np.add.reduceat(which, self.bounds[:-1], dtype=np.int32)
             segments = self.segments.assign(length=lengths)[lengths > 0].reset_index(drop=True)
         codes, renumber = self.tokens.codes[which], np.empty(len(self.types), np.int32)
@@ -215,7 +247,9 @@ class Corpus(Summarized):
         renumber[used] = np.arange(len(used))
         tokens = categorical(renumber[codes], self.types[used])
         tags = None if self.tags is None else self.tags[which]
-        return replace(self, tokens=tokens, segments=segments, tags=tags, name=name)
+        origin = replace(self.origin, selections=(*self.origin.selections, *done))
+        kept = Corpus(tokens, segments, tags, name, self.source, origin)
+        return loaded_by(kept, self.code and f"{self.code}.{step}")
 
     def _summary(self) -> tuple[str, Mapping[str, str]]:
         size = (
@@ -230,20 +264,15 @@ class Corpus(Summarized):
         return f"Corpus: {self.name}", {"size": size, **facts, "begins": begins}
 
 
+def loaded_by(corpus: Corpus, code: str | None) -> Corpus:
+    """Note on a new corpus the code that gives it again."""
+    vars(corpus)["code"] = code
+    return corpus
+
+
 def frequency_series(words: Iterable[str], counts: Any) -> pd.Series:
     """Label `counts` by word."""
     return pd.Series(counts, index=pd.Index(list(words), name="word"), name="frequency")
-
-
-def as_list(given: Any) -> list[Any]:
-    """List the items of `given`, or `given` itself if it is a string or a single thing."""
-    several = isinstance(given, Iterable) and not isinstance(given, str | bytes)
-    return list(given) if several else [given]
-
-
-def some_names(names: Sequence[str], n: int = 3) -> str:
-    """Join the first `n` names, and say how many more there are."""
-    return ", ".join(names[:n]) + (f" and {len(names) - n:,} more" if len(names) > n else "")
 
 
 def _named(names: list[str], column: pd.Series, corpus: str) -> list[str]:
@@ -256,14 +285,19 @@ def _named(names: list[str], column: pd.Series, corpus: str) -> list[str]:
             exact[alias].append(each)
             loose[normalize(alias)].append(each)
         loose[normalize(each.removesuffix(path.suffix))].append(each)
-    found = []
+    found: set[frozenset[str]] = set()
     for name in names or [""]:
         alias = str(PurePosixPath(name.strip().replace("\\", "/")))
         if not (matches := exact.get(name) or exact.get(alias) or loose.get(normalize(alias))):
             choice = f"Choose from {some_names(present, 20)}." if present else "It has none."
             raise ValueError(f"{corpus} has no {column.name} {name!r}. {choice}")
-        found += matches
-    return found
+        if frozenset(matches) in found:
+            raise ValueError(
+                f"The {column.name} {name!r} is named twice, and a selection holds each only once. "
+                "Leave one out."
+            )
+        found.add(frozenset(matches))
+    return [each for matches in found for each in matches]
 
 
 def _as_token(token: Any) -> str:

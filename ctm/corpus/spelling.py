@@ -2,9 +2,11 @@
 
 import difflib
 import unicodedata
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable, Sequence
+from functools import cached_property, lru_cache
 
 import numpy as np
+import pandas as pd
 import regex
 
 # Padding, soft hyphens, word joiners, byte order marks, direction marks and variants of ideographs.
@@ -45,29 +47,55 @@ def normalize(word: str, *, lowercase: bool = True, language: str | None = None)
     return unicodedata.normalize("NFC", word.replace("İ", "i").lower())
 
 
-def spellings(word: str) -> list[str]:
-    """List the forms under which to look for `word`: as typed first, the standard one last."""
-    turkish = normalize(word, language="tr")
-    return [word, normalize(word, lowercase=False), turkish, normalize(word)]
+class Lookup:
+    """Finds words in a list, however either side has typed them. Of equals, the first wins."""
+
+    def __init__(self, known: Sequence[str]) -> None:
+        self.known = known
+        self.exact = {known[row]: row for row in reversed(range(len(known)))}
+
+    def rows(self, words: Iterable[str]) -> np.ndarray:
+        """Give each word's place in the list, or -1."""
+        return np.array([self.exact[w] if w in self.exact else self._row(w) for w in words], int)
+
+    def get(self, word: str) -> str | None:
+        """Give the word as the list spells it, or None."""
+        [row] = self.rows([word])
+        return self.known[row] if row >= 0 else None
+
+    def find(self, word: str, remedy: str = "") -> str:
+        """Give the word as the list spells it, or an error with close matches and `remedy`."""
+        if (found := self.get(word)) is not None:
+            return found
+        close = difflib.get_close_matches(normalize(str(word)), self.known, n=4, cutoff=0.5)
+        offer = f"Did you mean {' or '.join(map(repr, close))}?" if close else "Check its spelling."
+        problem = f"{word!r} is not among these {len(self.known):,} words."
+        raise ValueError(f"{problem} {offer} {remedy}".strip())
+
+    def _row(self, word: str) -> int:
+        forms = _spellings(word)
+        for form in [*forms, str(word).upper()]:  # STRASSE is straße in capitals.
+            if form in self.exact:
+                return self.exact[form]
+        return next((self._respelled[form] for form in forms if form in self._respelled), -1)
+
+    @cached_property
+    def _respelled(self) -> dict[str, int]:
+        forms = ((row, [*_spellings(word), str(word).upper()]) for word, row in self.exact.items())
+        return {form: row for row, some in forms for form in some}
 
 
-def find_word(word: str, known: Collection[str], remedy: str = "") -> str:
-    """Return the member of `known` that `word` spells.
+def lookup(known: pd.Index) -> Lookup:
+    """Give the look-up for a table's index. It is kept, because a large one is slow to build."""
+    return _lookup(tuple(known.tolist()))
 
-    Raises
-    ------
-    ValueError
-        If there is none. The message offers close matches, then `remedy`.
-    """
-    if isinstance(word, str) and word in known:
-        return word
-    forms = spellings(str(word).strip())
-    for form in forms:
-        if form in known:
-            return form
-    folded = forms[-1].casefold()  # STRASSE is straße in capitals.
-    if len(same := [other for other in known if other.casefold() == folded]) == 1:
-        return same[0]
-    close = difflib.get_close_matches(forms[-1], list(known), n=4, cutoff=0.5)
-    offer = f"Did you mean {' or '.join(map(repr, close))}?" if close else "Check its spelling."
-    raise ValueError(f"{word!r} is not among these {len(known):,} words. {offer} {remedy}".strip())
+
+_lookup = lru_cache(maxsize=4)(Lookup)
+
+
+def _spellings(word: str) -> list[str]:
+    """List the forms that `word` may stand for: as typed first, the standard one last."""
+    word = str(word).strip()
+    if (standard := normalize(word)) == word:
+        return [word]
+    return [word, normalize(word, lowercase=False), normalize(word, language="tr"), standard]

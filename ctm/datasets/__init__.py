@@ -4,17 +4,3 @@ from ctm.datasets.corpora import bnu, bnu_grades, grimm, mcrc, peoples_daily
 from ctm.datasets.glosses import chinese_glosses
 from ctm.datasets.lexicons import chinese_classes, english_classes, tagged_chinese
 from ctm.datasets.results import beside_published, published
-
-__all__ = [
-    "beside_published",
-    "bnu",
-    "bnu_grades",
-    "chinese_classes",
-    "chinese_glosses",
-    "english_classes",
-    "grimm",
-    "mcrc",
-    "peoples_daily",
-    "published",
-    "tagged_chinese",
-]

@@ -9,6 +9,7 @@ from pathlib import Path
 import pandas as pd
 
 from ctm.corpus import Corpus
+from ctm.corpus.corpus import loaded_by
 from ctm.datasets.sources import SOURCES, is_pinned, obtain, own
 from ctm.readers import read_corpus, read_text
 
@@ -24,11 +25,12 @@ def grimm() -> Corpus:
     path = obtain("2591.txt")
     if path.suffix == ".tab":
         tales = pd.read_csv(path, sep="\t", skiprows=[1, 2])["Content"].tolist()
-        return read_text(tales, format="text", name=_edition(path))
-    book = path.read_text(encoding="utf-8")
-    # The tales run from the first title to a row of stars, before a note on the authors.
-    found = re.search(r"^THE GOLDEN BIRD$.*^(?=\*{5}\s+The Brothers Grimm)", book, re.M | re.S)
-    return read_text(found[0] if found else book, format="text", name=_edition(path))
+    else:
+        book = path.read_text(encoding="utf-8")
+        # The tales run from the first title to a row of stars, before a note on the authors.
+        found = re.search(r"^THE GOLDEN BIRD$.*^(?=\*{5}\s+The Brothers Grimm)", book, re.M | re.S)
+        tales = found[0] if found else book
+    return loaded_by(read_text(tales, format="text", name=_edition(path)), "ctm.datasets.grimm()")
 
 
 def bnu() -> Corpus:
@@ -40,10 +42,10 @@ def bnu() -> Corpus:
     "children's tales" or "newspaper".
     """
     if folder := own("bnu"):
-        return _of_kind(read_corpus(folder, name="BNU (your own copy)"), "schoolbooks")
+        return _of_kind(read_corpus(folder, name="BNU (your own copy)"), "schoolbooks", "bnu")
     path = obtain("cft.zip")
     if path.suffix == ".zip":
-        return _of_kind(_childrens_tales(path), "children's tales")
+        return _of_kind(_childrens_tales(path), "children's tales", "bnu")
     name = f"{_edition(path)}, first {BNU_WORDS:,} words (fallback for BNU)"
     return _newspaper(path, path.stat().st_mtime_ns).part(0, BNU_WORDS, name=name)
 
@@ -79,7 +81,8 @@ def peoples_daily() -> Corpus:
 @lru_cache(maxsize=1)
 def _newspaper(path: Path, modified: int) -> Corpus:
     name = f"{_edition(path)} (stand-in for MCRC)"
-    return _of_kind(read_corpus(path, format="tagged", encoding="utf-8", name=name), "newspaper")
+    corpus = read_corpus(path, format="tagged", encoding="utf-8", name=name)
+    return _of_kind(corpus, "newspaper", "peoples_daily")
 
 
 def _childrens_tales(path: Path) -> Corpus:
@@ -99,8 +102,9 @@ def _edition(path: Path) -> str:
     return SOURCES[path.name]["title"] + ("" if is_pinned(path) else ", your own edition")
 
 
-def _of_kind(corpus: Corpus, text: str) -> Corpus:
-    return replace(corpus, source={**corpus.source, "text": text})
+def _of_kind(corpus: Corpus, text: str, loader: str) -> Corpus:
+    corpus = replace(corpus, source={**corpus.source, "text": text})
+    return loaded_by(corpus, f"ctm.datasets.{loader}()")
 
 
 def _grade_order(name: str) -> tuple[list[int], str]:

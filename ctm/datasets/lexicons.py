@@ -6,8 +6,10 @@ from pathlib import Path
 import pandas as pd
 
 from ctm._util import paths
-from ctm.classes import tag_classes
+from ctm._util.settings import call
+from ctm.classes import tag_classes, with_source
 from ctm.corpus import Corpus
+from ctm.corpus.tagsets import recognize
 from ctm.datasets.corpora import bnu, mcrc, peoples_daily
 from ctm.datasets.sources import obtain, own
 
@@ -39,7 +41,8 @@ def _english(path: Path, fine: bool) -> pd.Series:
         classes.update(
             pd.read_csv(paths.DATA / "english-words.csv", comment="#", index_col=0)["class"]
         )
-    return classes
+    code = call("ctm.datasets.english_classes", fine=fine or None)
+    return with_source(classes, "each word's commonest tag in Eric Brill's tagger lexicon", code)
 
 
 def tagged_chinese() -> Corpus:
@@ -58,16 +61,15 @@ def chinese_classes(fine: bool = False) -> pd.Series:
     fine : bool, default False
         Split the six classes further: names, places, pronouns, adverbs and so on.
     """
-    classes = tag_classes(tagged_chinese(), fine=fine)
+    corpora = [tagged_chinese()]
     if own("bnu") and _has_classes(schoolbooks := bnu()):
-        more = tag_classes(schoolbooks, fine=fine)
-        classes = pd.concat([classes, more[~more.index.isin(classes.index)]])
-    return classes
+        corpora.append(schoolbooks)
+    classes = pd.concat([tag_classes(corpus.word_tags(), fine=fine) for corpus in corpora])
+    where = ", or else in ".join(corpus.name for corpus in corpora)
+    code = call("ctm.datasets.chinese_classes", fine=bool(fine) or None)
+    classes = classes[~classes.index.duplicated()]
+    return with_source(classes, f"each word's commonest tag in {where}", code)
 
 
 def _has_classes(corpus: Corpus) -> bool:
-    """Tell whether a corpus has tags of a set that we know."""
-    try:
-        return corpus.tags is not None and len(tag_classes(pd.Series(corpus.tags))) > 0
-    except ValueError:
-        return False
+    return corpus.tags is not None and recognize(corpus.word_tags()) is not None

@@ -27,10 +27,15 @@ class Comparison(Summarized):
 
     table: pd.DataFrame
     corpus: str
+    settings: str
 
     def _summary(self) -> tuple[str, Mapping[str, str]]:
         theirs = "; ".join(self.table["corpus"].unique())
-        return "Published and ours", {"published on": theirs, "ours on": self.corpus}
+        return "Published and ours", {
+            "published on": theirs,
+            "ours on": self.corpus,
+            "with": self.settings,
+        }
 
     def _table(self) -> pd.DataFrame:
         table = self.table.set_index("quantity")[["as_printed", "ours"]]
@@ -40,16 +45,17 @@ class Comparison(Summarized):
         return {MIME_TYPE: {"corpus": self.corpus, "ours": self.table["ours"].to_dict()}}
 
 
-def beside_published(corpus: Corpus | str, **ours: Any) -> Comparison:
+def beside_published(corpus: Corpus | str, settings: str = "", **ours: Any) -> Comparison:
     """Set results on `corpus` beside the published ones, by their keys in `published`.
 
     A result is a count, a fraction, a (mean, SD) pair of fractions, a Series of these, or text.
+    `settings` says what was run, as from `ctm.describe`.
     """
     table = published()
     if unknown := [key for key in ours if key not in table.index]:
         raise ValueError(f"Nothing is published as {unknown[0]!r}. See ctm.datasets.published().")
     table = table.loc[list(ours)].assign(ours=[_written(value) for value in ours.values()])
-    return Comparison(table, corpus if isinstance(corpus, str) else corpus.name)
+    return Comparison(table, corpus if isinstance(corpus, str) else corpus.name, settings)
 
 
 def _written(value: Any) -> str:

@@ -6,15 +6,14 @@ import os
 import shutil
 import tomllib
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 from urllib.parse import urlsplit
 
 from ctm._util import paths
-from ctm._util.files import replacing
-from ctm._util.progress import Report, reporting
+from ctm._util.files import file_key, protect, replacing
+from ctm._util.progress import progress_bar
 
 SOURCES: dict[str, dict[str, Any]] = tomllib.loads(
     (paths.DATA / "sources.toml").read_text(encoding="utf-8")
@@ -32,7 +31,10 @@ def own_folder() -> Path | None:
 def own(name: str) -> Path | None:
     """Find the user's own file or folder called `name`."""
     folder = own_folder()
-    return folder / name if folder and (folder / name).exists() else None
+    if not (folder and (folder / name).exists()):
+        return None
+    protect([file_key(folder / name)])
+    return folder / name
 
 
 def is_pinned(path: Path) -> bool:
@@ -90,14 +92,15 @@ def _download(name: str) -> Path:
     else:
         url, sha256, unpack = source["url"], source["sha256"], None
     target.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory() as scratch, reporting(f"Downloading {name}", unit="B") as report:
-        download = pooch.HTTPDownloader(_Meter(report), chunk_size=1 << 16, timeout=TIMEOUT)
+    with TemporaryDirectory() as scratch, progress_bar(f"Downloading {name}", "B") as bar:
+        download = pooch.HTTPDownloader(bar, chunk_size=1 << 16, timeout=TIMEOUT)
         try:
             found = pooch.retrieve(url, sha256, name, scratch, unpack, download)
         except OSError as error:
             raise OSError(f"{_public(url)}: {_reason(error)}") from None
         except ValueError:
             raise OSError(f"{_public(url)}: the download is corrupt (wrong SHA-256)") from None
+        target.unlink(missing_ok=True)  # A damaged copy, which may once have been an input.
         with replacing(target) as draft:
             shutil.copyfile(found[0] if unpack else found, draft)
     return target
@@ -129,21 +132,3 @@ def _reason(error: Exception) -> str:
     """Say what went wrong without the error's own text, which repeats the address."""
     status = getattr(getattr(error, "response", None), "status_code", None)
     return f"the server answered {status}" if status else f"failed ({type(error).__name__})"
-
-
-@dataclass
-class _Meter:
-    """The progress bar that pooch expects. A notebook's tqdm cannot take its total this late."""
-
-    report: Report
-    done: int = 0
-    total: int = 0
-
-    def update(self, size: int) -> None:
-        self.done += size
-        self.report(min(self.done, self.total or self.done), self.total or self.done + 1)
-
-    def reset(self) -> None:
-        """Nothing to do: our bar removes itself."""
-
-    close = reset

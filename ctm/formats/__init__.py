@@ -3,5 +3,3 @@
 from ctm.formats.archive import load, save
 from ctm.formats.exports import FORMATS, export
 from ctm.formats.som_pak import read_som_pak
-
-__all__ = ["FORMATS", "export", "load", "read_som_pak", "save"]

@@ -3,6 +3,7 @@
 import json
 import zlib
 from collections.abc import Callable, Mapping
+from dataclasses import asdict
 from pathlib import Path
 from tokenize import TokenError
 from typing import Any
@@ -13,16 +14,15 @@ import pandas as pd
 from scipy import sparse
 
 from ctm._util.arrays import frozen
-from ctm._util.files import PathLike, replacing
+from ctm._util.files import PathLike, protect, replacing
 from ctm.corpus.builder import categorical
-from ctm.corpus.corpus import Corpus, frequency_series
+from ctm.corpus.corpus import Corpus, TextOrigin, frequency_series, loaded_by
 from ctm.formats.exports import EXTENSIONS
 from ctm.formats.som_pak import read_som_pak
 from ctm.readers.documents import existing
-from ctm.som.lattice import Lattice
-from ctm.som.wordmap import WordMap
-from ctm.vectors.indexing import NeighborCounts
-from ctm.vectors.wordvectors import WordVectors
+from ctm.som import Lattice, WordMap
+from ctm.vectors import NeighborCounts, WordVectors
+from ctm.vectors.origin import VectorOrigin
 
 VERSION = 1
 
@@ -57,10 +57,6 @@ def save(obj: Result, path: PathLike) -> Path:
     obj : Corpus, NeighborCounts, WordVectors or WordMap
     path : path
         By custom it ends in ".npz".
-
-    Returns
-    -------
-    pathlib.Path
     """
     kind = next((name for name, (cls, _, _) in _KINDS.items() if isinstance(obj, cls)), None)
     if kind is None:
@@ -81,10 +77,6 @@ def save(obj: Result, path: PathLike) -> Path:
 def load(path: PathLike) -> Any:
     """Open what `save` wrote, or a SOM_PAK file (.dat or .cod).
 
-    Returns
-    -------
-    Corpus, NeighborCounts, WordVectors or WordMap
-
     Raises
     ------
     ValueError
@@ -99,7 +91,9 @@ def load(path: PathLike) -> Any:
                 header = json.loads(archive["header"].tobytes())
                 if header["version"] <= VERSION:
                     arrays = {key: frozen(archive[key]) for key in archive.files}
-                    return _KINDS[header["kind"]][2](header | arrays)
+                    result = _KINDS[header["kind"]][2](header | arrays)
+                    code = f"ctm.load({str(path.absolute())!r})"
+                    return loaded_by(result, code) if isinstance(result, Corpus) else result
         except _DAMAGE as error:
             raise ValueError(
                 f"{path} is damaged, or was not written by ctm.save. Save it again; or, if it is "
@@ -141,8 +135,20 @@ def _require(sound: Any) -> None:
         raise ValueError("The parts of the file do not fit together.")
 
 
+def _text_parts(text: TextOrigin | None) -> Parts:
+    return {"text": _to_json(asdict(text))} if text else {}
+
+
+def _text(parts: Parts) -> TextOrigin | None:
+    if "text" not in parts:
+        return None
+    text = TextOrigin(**_from_json(parts["text"]))
+    protect(text.files)
+    return text
+
+
 def _corpus_parts(corpus: Corpus) -> Parts:
-    parts = {"name": corpus.name, "source": _to_json(corpus.source)}
+    parts = {"name": corpus.name, "source": _to_json(corpus.source), **_text_parts(corpus.origin)}
     columns = {name: pd.Categorical(corpus.segments[name]) for name in ("document", "speaker")}
     for name, column in {"token": corpus.tokens, "tag": corpus.tags, **columns}.items():
         if column is not None:
@@ -162,7 +168,8 @@ def _corpus(parts: Parts) -> Corpus:
     tokens = column("token", lengths.sum(), least=0)
     tags = column("tag", len(tokens)) if "tag_codes" in parts else None
     segments = pd.DataFrame({"length": lengths, **labels})
-    return Corpus(tokens, segments, tags, parts["name"], _from_json(parts["source"]))
+    about = parts["name"], _from_json(parts["source"]), _text(parts) or TextOrigin()
+    return Corpus(tokens, segments, tags, *about)
 
 
 def _counts_parts(counts: NeighborCounts) -> Parts:
@@ -174,6 +181,7 @@ def _counts_parts(counts: NeighborCounts) -> Parts:
         "offsets": [int(offset) for offset in counts.matrices],
         "corpus": counts.corpus,
         "parameters": _to_json(counts.parameters),
+        **_text_parts(counts.text),
     }
     square = len(counts.words) == len(counts.contexts)
     for offset, matrix in counts.matrices.items():
@@ -194,7 +202,8 @@ def _counts(parts: Parts) -> NeighborCounts:
             stored[offset] = sparse.csr_array(arrays, shape=(len(rows), len(columns)))
             stored[offset].check_format(full_check=True)
     matrices = {d: stored[d] if d in stored else stored[-d].T for d in parts["offsets"]}
-    return NeighborCounts(rows, columns, matrices, parts["corpus"], _from_json(parts["parameters"]))
+    about = parts["corpus"], _from_json(parts["parameters"]), _text(parts)
+    return NeighborCounts(rows, columns, matrices, *about)
 
 
 def _vectors_parts(vectors: WordVectors) -> Parts:
@@ -205,11 +214,15 @@ def _vectors_parts(vectors: WordVectors) -> Parts:
         "corpus": vectors.corpus,
         "parameters": _to_json(vectors.parameters),
         "dropped": vectors.dropped,
+        "origin": vars(vectors.origin)
+        | {"method": None, "text": None},  # These have their own parts.
+        **_text_parts(vectors.origin.text),
     }
 
 
 def _vectors(parts: Parts) -> WordVectors:
-    about = parts["corpus"], _from_json(parts["parameters"]), parts["dropped"]
+    origin = VectorOrigin(**parts.get("origin", {"space": ""}) | {"text": _text(parts)})
+    about = parts["corpus"], _from_json(parts["parameters"]), parts["dropped"], origin
     return WordVectors(parts["words"], parts["matrix"], parts["frequencies"], *about)
 
 

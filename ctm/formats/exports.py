@@ -15,9 +15,8 @@ from ctm._util.files import PathLike, replacing
 from ctm.corpus.spelling import FORMULA
 from ctm.formats.som_pak import write_som_pak
 from ctm.formats.text import number_lines, renamed, write_lines
-from ctm.som.wordmap import WordMap
-from ctm.vectors.indexing import NeighborCounts
-from ctm.vectors.wordvectors import WordVectors
+from ctm.som import WordMap
+from ctm.vectors import NeighborCounts, WordVectors
 
 FORMATS = {
     "csv": (".csv",),
@@ -69,10 +68,16 @@ def export(
     format = one_of("format", format or EXTENSIONS[path.suffix.lower()], FORMATS)
     if isinstance(obj, NeighborCounts) and format not in ("csv", "matlab"):
         raise ValueError(f"Counts go to csv or matlab. For {format}, make vectors of them first.")
-    paths = [path, path.with_stem(f"{path.stem}_metadata")] if format == "projector" else [path]
+    paths = export_paths(path, format)
     with ExitStack() as stack:
         _WRITERS[format](obj, *(stack.enter_context(replacing(each)) for each in paths))
     return paths
+
+
+def export_paths(path: Path, format: str | None) -> list[Path]:
+    """List the files that an export to `path` writes."""
+    two = (format or EXTENSIONS.get(path.suffix.lower())) == "projector"
+    return [path, path.with_stem(f"{path.stem}_metadata")] if two else [path]
 
 
 def _vectors(obj: WordVectors | WordMap) -> WordVectors:

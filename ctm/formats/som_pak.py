@@ -9,9 +9,8 @@ import numpy as np
 from ctm._util.files import PathLike
 from ctm.formats.text import number_lines, renamed, write_lines
 from ctm.readers.documents import Document, open_document
-from ctm.som.lattice import Lattice
-from ctm.som.wordmap import WordMap
-from ctm.vectors.wordvectors import WordVectors
+from ctm.som import Lattice, WordMap
+from ctm.vectors import WordVectors
 
 _LATTICES = {"rect": "rectangular", "hexa": "hexagonal"}
 _HEADER = re.compile(
@@ -48,10 +47,6 @@ def read_som_pak(path: PathLike, *, encoding: str | None = None) -> WordVectors 
     path : path
     encoding : str, optional
         Left out, it is detected.
-
-    Returns
-    -------
-    WordVectors or WordMap
     """
     document = open_document(path, encoding)
     lines = (

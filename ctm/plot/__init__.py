@@ -7,21 +7,3 @@ from ctm.plot.maps import umatrix, word_map
 from ctm.plot.motion import replay, shifts
 from ctm.plot.projections import dendrogram, mds, pca
 from ctm.plot.saving import save
-
-__all__ = [
-    "accuracy",
-    "bars",
-    "class_colors",
-    "dendrogram",
-    "frequency_curve",
-    "hits",
-    "lines",
-    "mds",
-    "pca",
-    "replay",
-    "save",
-    "shifts",
-    "umatrix",
-    "word_map",
-    "zones",
-]

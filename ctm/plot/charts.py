@@ -10,11 +10,13 @@ import plotly.graph_objects as go
 from pandas.api.types import is_numeric_dtype
 
 from ctm._util.checks import whole_number
+from ctm._util.display import counted
 from ctm.analysis import Accuracy, Trials
 from ctm.corpus import Corpus
 from ctm.plot.colors import INK, MUTED, class_colors, series_colors, tint
 from ctm.plot.layout.page import Page, axis, expect, legend_name, note, scatter, strokes
-from ctm.plot.layout.text import counted, literal, shortened, text_width, wrapped
+from ctm.plot.layout.text import literal, shortened, text_width, wrapped
+from ctm.recipe import provenance
 
 HEIGHT = 340
 ROOM: dict[str, Any] = {"left": 60, "below": 46, "right": 14, "above": 6}
@@ -163,7 +165,7 @@ def accuracy(
         Their name in the legend. Say which corpus they come from.
     title : str, optional
     caption : str, optional
-        Added to the caption, as for the parameters of the maps.
+        Added to the caption, which names the corpus and the settings.
     """
     given = trials if isinstance(trials, Mapping) and trials else {"": trials}
     named: dict[str, Any] = {
@@ -204,10 +206,9 @@ def accuracy(
         outline = {"color": INK, "width": 1.5}
         chart.append(diamonds.update(marker={"size": 11, "color": "white", "line": outline}))
 
-    corpora = "; ".join(dict.fromkeys(one.runs[0].corpus for one in named.values()))
     runs = " or ".join(map(str, sorted({len(one.runs) for one in named.values()})))
     spread = "One trial." if runs == "1" else f"Means of {runs} trials; error bars are ±1 SD."
-    page = Page(title, f"{corpora}. {spread} {caption}", legend, **ROOM)
+    page = Page(title, f"{provenance(*named.values())} {spread} {caption}", legend, **ROOM)
     ticks = [literal(shortened(name, 16)) for name in groups]
     slanted = max(text_width(tick, 12) for tick in ticks) > page.plot_width / len(groups)
     if single and not slanted:

@@ -5,8 +5,9 @@ from collections.abc import Hashable, Iterable
 from itertools import count
 from zlib import crc32
 
+from ctm.classes import UNCLASSED
+
 INK, MUTED, FAINT, RULE = "#1f2328", "#57606a", "#f4f5f7", "#d0d5db"
-UNCLASSED = "no class"
 
 # The six main classes differ in lightness or along blue to yellow, which red-green color
 # blindness leaves intact. Kinds of nouns are blues, most verbs reds, the rest muted.

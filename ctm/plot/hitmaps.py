@@ -6,14 +6,16 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from ctm.analysis import Classes
-from ctm.plot.colors import FAINT, INK, MUTED, UNCLASSED, class_colors, tint
-from ctm.plot.layout.page import WIDTH, Page, Trace, expect, note, provenance, scatter, swatches
+from ctm._util.display import counted
+from ctm.classes import UNCLASSED, Classes
+from ctm.plot.colors import FAINT, INK, MUTED, class_colors, tint
+from ctm.plot.layout.page import WIDTH, Page, Trace, expect, note, scatter, swatches
 from ctm.plot.layout.placement import place_labels
-from ctm.plot.layout.text import brief, counted, literal, shortened, text_width
+from ctm.plot.layout.text import brief, literal, shortened, text_width
 from ctm.plot.layout.view import View, map_axes, painted, whole
 from ctm.plot.maps import zone_codes
 from ctm.plot.words import by_node, classed, listing
+from ctm.recipe import provenance
 from ctm.som import WordMap
 
 MOST_SETS = 24

@@ -7,12 +7,14 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from ctm._util.checks import one_of, whole_number
-from ctm.analysis import Classes, clusters, decision_zones
-from ctm.plot.colors import UNCLASSED, tint
-from ctm.plot.layout.page import WIDTH, Page, Trace, expect, provenance, swatches
+from ctm.analysis import clusters, decision_zones
+from ctm.classes import UNCLASSED, Classes
+from ctm.plot.colors import tint
+from ctm.plot.layout.page import WIDTH, Page, Trace, expect, swatches
 from ctm.plot.layout.view import Bounds, View, cells, map_axes, painted, whole, within
 from ctm.plot.words import Glosses, by_node, listing, word_table
 from ctm.plot.zoom import hidden_note, kept_for_zoom, node_labels
+from ctm.recipe import provenance
 from ctm.som import WordMap
 
 _SHADING = {
@@ -98,10 +100,7 @@ def umatrix(
 ) -> go.Figure:
     """Draw how far each node's model is from the adjacent ones. Dark ridges part the clusters.
 
-    Parameters
-    ----------
-    som, title, width, height
-        As for `word_map`.
+    The options are those of `word_map`.
     """
     expect(som, WordMap, "ctm.train_map")
     distances = som.umatrix().astype(np.float32)

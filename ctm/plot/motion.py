@@ -7,14 +7,16 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from ctm.analysis import Classes, clusters
+from ctm.analysis import clusters
+from ctm.classes import Classes
 from ctm.plot.colors import INK, MUTED, RULE, series_colors
-from ctm.plot.layout.page import Page, Trace, entry, expect, provenance, scatter, strokes, swatches
+from ctm.plot.layout.page import Page, Trace, entry, expect, scatter, strokes, swatches
 from ctm.plot.layout.view import View, map_axes, whole
 from ctm.plot.maps import regions
 from ctm.plot.words import Glosses, label_traces, place, word_table
+from ctm.recipe import provenance
 from ctm.som import WordMap
-from ctm.vectors.wordvectors import WordVectors
+from ctm.vectors import WordVectors
 
 LANDMARKS = 120  # Words of the map written in gray behind the arrows.
 

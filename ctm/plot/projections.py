@@ -6,13 +6,14 @@ from dataclasses import replace
 import numpy as np
 import plotly.graph_objects as go
 
-from ctm.analysis import Classes
+from ctm.classes import Classes
 from ctm.plot.colors import MUTED
-from ctm.plot.layout.page import Page, axis, entry, expect, provenance, scatter, strokes, swatches
+from ctm.plot.layout.page import Page, axis, entry, expect, scatter, strokes, swatches
 from ctm.plot.layout.text import line_height, text_width
 from ctm.plot.layout.view import View
 from ctm.plot.words import Glosses, hover_texts, label_traces, place, word_table
-from ctm.vectors.wordvectors import WordVectors
+from ctm.recipe import provenance
+from ctm.vectors import WordVectors
 
 MOST_WORDS = {"pca": 10_000, "mds": 2_000, "dendrogram": 2_000}
 
@@ -26,11 +27,7 @@ def pca(
 ) -> go.Figure:
     """Draw the words along the two directions in which their vectors vary most.
 
-    Parameters
-    ----------
-    vectors : WordVectors
-    classes, glosses, title
-        As for `word_map`.
+    The options are those of `word_map`.
     """
     points, shares = _components(_matrix(vectors, "pca"))
     names = [f"principal component {i} ({s:.1%} of the variance)" for i, s in enumerate(shares, 1)]
@@ -48,11 +45,7 @@ def mds(
 
     This is metric multidimensional scaling, started from the principal components.
 
-    Parameters
-    ----------
-    vectors : WordVectors
-    classes, glosses, title
-        As for `word_map`.
+    The options are those of `word_map`.
     """
     from scipy.spatial.distance import pdist, squareform
     from sklearn.manifold import smacof
@@ -74,11 +67,7 @@ def dendrogram(
 ) -> go.Figure:
     """Draw the tree of Ward's hierarchical clustering. A long tree continues in further columns.
 
-    Parameters
-    ----------
-    vectors : WordVectors
-    classes, glosses, title
-        As for `word_map`.
+    The options are those of `word_map`.
     """
     from scipy.cluster.hierarchy import leaves_list, linkage
 

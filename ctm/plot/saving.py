@@ -48,10 +48,6 @@ def save(figure: go.Figure, path: PathLike) -> Path:
     path : str or Path
         Ending in .html for an interactive page that works offline, or in .svg, .pdf or .png. The
         pictures need the kaleido package and Chrome or Chromium.
-
-    Returns
-    -------
-    pathlib.Path
     """
     expect(figure, go.Figure, "a ctm.plot function")
     path = Path(path).expanduser()

@@ -7,13 +7,15 @@ import numpy as np
 import pandas as pd
 
 from ctm._util.checks import one_of
-from ctm.analysis import Classes, classes_of
-from ctm.plot.colors import INK, UNCLASSED, class_colors
+from ctm._util.display import counted
+from ctm.classes import UNCLASSED, Classes, classes_of
+from ctm.corpus.spelling import lookup
+from ctm.plot.colors import INK, class_colors
 from ctm.plot.layout.page import Trace, entry, scatter, strokes
 from ctm.plot.layout.placement import place_labels
-from ctm.plot.layout.text import counted, literal, shortened
+from ctm.plot.layout.text import literal, shortened
 from ctm.plot.layout.view import View
-from ctm.vectors.wordvectors import WordVectors
+from ctm.vectors import WordVectors
 
 MOST_CLASSES = 60
 HIGHLIGHT = "#ffef9e"
@@ -47,10 +49,9 @@ def glossary(words: Sequence[str], glosses: Glosses | None) -> pd.DataFrame:
             "glosses must map words to glosses, or be a table by word with a column named "
             "'english' or 'pinyin', as from ctm.datasets.chinese_glosses()."
         )
-    if not table.index.is_unique:
-        table = table[~table.index.duplicated()]
-    table = table.reindex(index=words, columns=["pinyin", "english", "meaning"])
-    return table.astype(object).fillna("").astype(str)
+    rows = lookup(table.index).rows(words)
+    table = table.reset_index(drop=True).reindex(rows, columns=["pinyin", "english", "meaning"])
+    return table.astype(object).fillna("").astype(str).set_axis(list(words))
 
 
 def word_table(

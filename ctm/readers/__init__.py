@@ -2,5 +2,3 @@
 
 from ctm.readers.corpora import read_corpus, read_text
 from ctm.readers.wordlists import read_classes, read_features
-
-__all__ = ["read_classes", "read_corpus", "read_features", "read_text"]

@@ -3,20 +3,22 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from functools import partial
 from itertools import chain
 from pathlib import Path
 
-from ctm._util.checks import one_of
-from ctm._util.files import PathLike
+from ctm._util.checks import as_list, one_of
+from ctm._util.display import some_names
+from ctm._util.files import PathLike, file_key, protect
 from ctm._util.progress import reporting
+from ctm._util.settings import call
 from ctm.corpus.builder import CorpusBuilder
-from ctm.corpus.corpus import Corpus, as_list, some_names
+from ctm.corpus.corpus import Corpus, TextOrigin, loaded_by
 from ctm.corpus.spelling import normalize
 from ctm.readers.annotated import read_chat, read_conllu, read_xml
-from ctm.readers.documents import EXCEL, Document, existing, find_documents, open_document
+from ctm.readers.documents import EXCEL, Document, existing, find_documents, open_input
 from ctm.readers.plain import read_plain
 from ctm.readers.reading import Options, Reading
 from ctm.readers.table import read_table
@@ -58,6 +60,7 @@ def read_corpus(
     tags: bool = False,
     user_dict: UserDict = None,
     name: str | None = None,
+    exclude: PathLike | Iterable[PathLike] = (),
     executor: Executor | None = None,
 ) -> Corpus:
     """Read a corpus from a file, a folder or a list of them.
@@ -65,7 +68,8 @@ def read_corpus(
     Parameters
     ----------
     path : path or list of paths
-        Folders are read with their sub-folders, in natural order, without hidden files.
+        Folders are read with their sub-folders, in natural order, without hidden files and
+        without this package's own results.
     format : "text", "segmented", "tagged", "conllu", "chat", "xml" or "table", optional
         Left out, it follows from each file's extension or content.
     encoding : str, optional
@@ -84,6 +88,8 @@ def read_corpus(
         Words that jieba should keep whole: a line each, perhaps with a frequency and a tag.
     name : str, optional
         What results will call the corpus. Left out, it is the name of the file or folder.
+    exclude : path or list of paths, optional
+        Files in those folders that are not texts, such as a table of classes.
     executor : concurrent.futures.Executor, optional
         Reads several files at once, with the same result. Its workers must see the same files.
 
@@ -98,13 +104,28 @@ def read_corpus(
         If any file cannot be read. The message names it.
     """
     paths = [existing(each) for each in as_list(path)]
-    documents = find_documents(paths, encoding)
+    options = Options(format, column, bool(tags), _user_words(user_dict))
+    dictionary = _whole(existing(user_dict)) if isinstance(user_dict, str | os.PathLike) else None
+    excluded = [_whole(existing(each)) for each in as_list(exclude)]
+    documents, skipped = find_documents(paths, encoding, [*excluded, *filter(None, [dictionary])])
     for document in documents:
         document.check(trust_extension=format is None)
-    names = [Path(os.path.abspath(each)).name for each in paths]  # noqa: PTH100
-    label = name or some_names(names)
-    options = Options(format, column, bool(tags), _user_words(user_dict))
-    corpus = _read(documents, options, label, lowercase, language, executor)
+    label = name or some_names([Path(_whole(each)).name for each in paths])
+    corpus = _read(documents, options, label, lowercase, language, executor, skipped)
+
+    entries = [" ".join(str(x) for x in entry if x is not None) for entry in options.user_words]
+    given = {"format": format, "encoding": encoding, "language": language, "column": column}
+    more = {
+        "tags": bool(tags),
+        "user_dict": dictionary or entries,
+        "name": name,
+        "exclude": excluded,
+    }
+    named = {key: value for key, value in (given | more).items() if value}
+    where = repr(_whole(paths[0]) if len(paths) == 1 else list(map(_whole, paths)))
+    loaded_by(
+        corpus, call("ctm.read_corpus", where, **named, lowercase=None if lowercase else False)
+    )
     return corpus if speakers is None else corpus.select(speakers=speakers, name=name)
 
 
@@ -138,6 +159,7 @@ def _read(
     lowercase: bool,
     language: str | None,
     executor: Executor | None = None,
+    skipped: Sequence[str] = (),
 ) -> Corpus:
     if options.format is not None:
         one_of("format", options.format, READERS)
@@ -158,8 +180,12 @@ def _read(
     kinds = ["format", "encoding", *(kind for kind, _ in facts)]
     source = {kind: ", ".join(fact for k, fact in facts if k == kind) or None for kind in kinds}
     source |= {"language": language, "case": None if lowercase else "kept"}
+    source["skipped"] = some_names(skipped, 10)
+    files = tuple(file_key(each.content) for each in documents if isinstance(each.content, Path))
+    protect(files)
+    origin = TextOrigin(segmenter=source.get("segmenter"), lowercased=bool(lowercase), files=files)
     spell = partial(normalize, lowercase=lowercase, language=language)
-    corpus = Corpus(*builder.finish(spell), name, {k: v for k, v in source.items() if v})
+    corpus = Corpus(*builder.finish(spell), name, {k: v for k, v in source.items() if v}, origin)
     if options.tags and (corpus.tags is None or list(corpus.tags.categories) == ["m"]):
         raise ValueError(f"tags=True tags raw Chinese, and {name} has none. Leave tags out.")
     return corpus
@@ -192,6 +218,11 @@ def _format_of(document: Document) -> str:
     return next(chain(by_name, by_content), "text")
 
 
+def _whole(path: Path) -> str:
+    """Give the whole path, under the name that the user knows even if that is a link's."""
+    return os.path.abspath(path)  # noqa: PTH100
+
+
 def _batches(documents: list[Document], size: int) -> Iterator[list[Document]]:
     batch, filled = [], 0
     for document in documents:
@@ -205,7 +236,7 @@ def _batches(documents: list[Document], size: int) -> Iterator[list[Document]]:
 def _user_words(user_dict: UserDict) -> tuple[UserWord, ...]:
     """Read jieba's dictionary format: a word, then perhaps a frequency, then perhaps a tag."""
     if isinstance(user_dict, str | os.PathLike):
-        user_dict = open_document(user_dict).lines()
+        user_dict = open_input(user_dict).lines()
     entries = (re.match(r"\s*(\S+)\s*(\d+)?\s*([A-Za-z]+)?", line) for line in user_dict or ())
     return tuple(
         (normalize(entry[1], lowercase=False), int(entry[2]) if entry[2] else None, entry[3])

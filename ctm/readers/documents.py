@@ -9,7 +9,8 @@ from functools import cached_property
 from pathlib import Path, PurePath
 from typing import TextIO
 
-from ctm._util.files import PathLike
+from ctm._util.files import PathLike, file_key, protect
+from ctm.readers.results import is_own_result
 
 MAX_FILE_BYTES = 4_000_000_000
 MAX_TOTAL_BYTES = 20_000_000_000
@@ -192,6 +193,13 @@ def open_document(path: PathLike, encoding: str | None = None) -> Document:
     return document
 
 
+def open_input(path: PathLike, encoding: str | None = None) -> Document:
+    """Make a document of one of the user's own files, which no result may then replace."""
+    document = open_document(path, encoding)
+    protect([file_key(document.content)])
+    return document
+
+
 def existing(path: PathLike) -> Path:
     """Return `path`, if there is a file or folder there."""
     if not isinstance(path, str | os.PathLike) or not str(path).strip():
@@ -205,23 +213,31 @@ def existing(path: PathLike) -> Path:
     )
 
 
-def find_documents(paths: Iterable[PathLike], encoding: str | None = None) -> list[Document]:
-    """List the files at or under `paths`, those of a folder in natural order, each once."""
+def find_documents(
+    paths: Iterable[PathLike], encoding: str | None = None, excluded: Iterable[PathLike] = ()
+) -> tuple[list[Document], list[str]]:
+    """List the files at or under `paths`, each once, and name those that are skipped."""
     roots = [existing(path) for path in paths]
     if not roots:
         raise ValueError("The list of files is empty. Name at least one file or folder.")
     whole = [os.path.abspath(root) for root in roots]  # noqa: PTH100
+    if len(set(whole)) < len(whole):
+        twice = max(whole, key=whole.count)
+        raise ValueError(f"{twice} is named twice, and a corpus has each file once. Leave one out.")
     lone_folder = len(roots) == 1 and roots[0].is_dir()
     try:
         base = whole[0] if lone_folder else os.path.commonpath([Path(w).parent for w in whole])
     except ValueError:  # They are on different drives.
         base = ""
     documents: dict[str, Document] = {}
-    total = 0
+    total, skipped, barred = 0, [], set(map(file_key, excluded))
     for root, place in zip(roots, map(PurePath, whole), strict=True):
         prefix, empty = place.relative_to(base or place.anchor), True
         for file in _walk(root) if root.is_dir() else [root]:
             document = Document((prefix / file.relative_to(root)).as_posix(), file, encoding)
+            if file != root and (is_own_result(file) or (barred and file_key(file) in barred)):
+                skipped.append(document.name)
+                continue
             documents[os.path.abspath(file)] = document  # noqa: PTH100
             total, empty = total + document.size, False
             if len(documents) > MAX_FILES or total > MAX_TOTAL_BYTES:
@@ -231,7 +247,7 @@ def find_documents(paths: Iterable[PathLike], encoding: str | None = None) -> li
                 )
         if empty:
             raise ValueError(f"{root}: the folder has no files to read. Put the texts in it.")
-    return list(documents.values())
+    return list(documents.values()), skipped
 
 
 def _walk(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:

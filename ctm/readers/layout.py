@@ -4,9 +4,9 @@ from itertools import pairwise
 
 import regex
 
-from ctm.classes import is_known_tag
 from ctm.corpus.builder import Token
 from ctm.corpus.spelling import HAN
+from ctm.corpus.tagsets import is_known_tag
 
 SAMPLE = 20_000  # Characters.
 ITEMS = 500  # How many items between spaces are searched for tags.

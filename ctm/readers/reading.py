@@ -3,9 +3,12 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
+from importlib.metadata import version
 
+from ctm._util.display import counted
 from ctm.corpus.builder import CorpusBuilder, Token
+from ctm.corpus.spelling import HAN
 from ctm.readers.tokenizer import UserWord, tokenize
 
 Cut = Callable[[str], Iterable[Token]]
@@ -19,6 +22,19 @@ class Options:
     column: str | None = None
     tags: bool = False
     user_words: tuple[UserWord, ...] = ()
+
+    @cached_property
+    def segmenter(self) -> str:
+        """What cuts raw Chinese."""
+        added = f" with {counted(len(self.user_words), 'added word')}" * bool(self.user_words)
+        return f"jieba {version('jieba')}{added}"
+
+
+def _running_text(options: Options, facts: Counter[tuple[str, str]], chunk: str) -> list[Token]:
+    """Cut a chunk of running text, and note if that takes the segmenter."""
+    if not chunk.isascii() and HAN.search(chunk):
+        facts["segmenter", options.segmenter] += 1
+    return tokenize(chunk, options.tags, options.user_words)
 
 
 class _Memory(dict[str, bytes]):
@@ -43,7 +59,7 @@ class Reading:
         self.options, self.builder = options, CorpusBuilder()
         self.progress, self.finished = progress, 0
         self.facts: Counter[tuple[str, str]] = Counter()
-        self.running_text: Cut = partial(tokenize, tags=options.tags, user_words=options.user_words)
+        self.running_text: Cut = partial(_running_text, options, self.facts)
         self._memories: dict[Cut, _Memory] = {}
 
     def report(self, done: int) -> None:

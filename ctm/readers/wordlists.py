@@ -5,6 +5,7 @@ import re
 import unicodedata
 import warnings
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,9 +13,11 @@ import pandas as pd
 
 from ctm._util.display import first_few
 from ctm._util.files import PathLike
+from ctm._util.settings import call
+from ctm.classes import with_source
 from ctm.corpus import Corpus
-from ctm.corpus.spelling import FORMULA, normalize, spellings
-from ctm.readers.documents import Document, open_document
+from ctm.corpus.spelling import FORMULA, Lookup, normalize
+from ctm.readers.documents import Document, open_input
 from ctm.readers.rows import Row, check_width, heading, read_rows
 
 _WORD_HEADINGS = {
@@ -82,7 +85,14 @@ def read_classes(
 
     table = _by_word(document, body, word, classes, words, lowercase, language)
     table.columns = asked or ["class"]
-    return table if isinstance(column, list) else table.iloc[:, 0].rename("class")
+    if isinstance(column, list):
+        return table
+    options = {"column": column, "sheet": sheet, "encoding": encoding, "language": language}
+    path = repr(str(Path(document.content).absolute()))
+    corpus = getattr(words, "code", None) or ""  # It only respells, as any look-up would.
+    code = call("ctm.read_classes", path, corpus, **options, lowercase=None if lowercase else False)
+    found = table.iloc[:, 0].rename("class")
+    return with_source(found, f"the file {document.name}", code)
 
 
 def read_features(
@@ -131,7 +141,7 @@ def read_features(
 
 
 def _open(path: PathLike, encoding: str | None, sheet: str | None) -> tuple[Document, list[Row]]:
-    document = open_document(path, encoding)
+    document = open_input(path, encoding)
     rows = list(read_rows(document, sheet=sheet))
     if not any(row.filled > 1 for row in rows):
         raise document.fault(
@@ -206,9 +216,7 @@ def _by_word(
         if not typed or all(value is None for value in values):
             blank.append(typed or f"(line {row.line})")
             continue
-        word = normalize(typed, lowercase=lowercase, language=language)
-        if known:
-            word = next((form for form in spellings(typed) if form in known), word)
+        word = known.get(typed) or normalize(typed, lowercase=lowercase, language=language)
         before, earlier, line = entries.setdefault(word, (typed, values, row.line))
         if earlier == values:
             continue
@@ -223,10 +231,10 @@ def _by_word(
     _left_out(document, "rows that are half empty", blank)
     _left_out(document, "words that also stand in lower case", outranked)
     if words is not None:
-        missed = [word for word in entries if word not in known]
+        missed = [word for word in entries if word not in known.exact]
         print(
             f"{document.name}: {len(entries) - len(missed):,} of its {len(entries):,} words "
-            f"matched, among {len(known):,}."
+            f"matched, among {len(known.exact):,}."
             + (f" Not found: {first_few(missed, 5)}" * bool(missed))
         )
     index = pd.Index(list(entries), name="word")
@@ -239,13 +247,13 @@ def _left_out(document: Document, what: str, names: list[str]) -> None:
         warnings.warn(message, stacklevel=3)
 
 
-def _known(words: Any) -> set[str]:
+def _known(words: Any) -> Lookup:
     if isinstance(words, Corpus):
-        return set(words.frequencies.index)
+        return Lookup(words.frequencies.index.tolist())
     words = () if words is None else getattr(words, "words", words)
     if isinstance(words, str) or not isinstance(words, Iterable):
         raise ValueError(f"words must be a corpus, vectors, a map or a list, not {words!r:.60}.")
-    return set(words)
+    return Lookup(list(words))
 
 
 def _number(cell: str) -> float | None:

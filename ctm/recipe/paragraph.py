@@ -1,12 +1,18 @@
-"""The methods paragraph of a paper, written from the parameters that a map carries."""
+"""The methods paragraph of a paper, written from what a map and its score record."""
 
 from collections.abc import Mapping
-from typing import Any
+from dataclasses import replace
 
 from ctm._util import __version__
-from ctm.analysis import Accuracy
+from ctm._util.display import counted, some_names
+from ctm.analysis import Accuracy, Trials, knn_accuracy
+from ctm.classes import OWN_TABLE, UNCLASSED, corrections_to, source_of
 from ctm.corpus import Corpus
+from ctm.recipe.recipe import Recipe, tally
 from ctm.som import WordMap
+from ctm.som.online import LEARNING_RATE
+from ctm.vectors.context import HANDMADE
+from ctm.vectors.origin import Context, Hal, Spectral, VectorOrigin
 
 ZHAO = (
     "Zhao, X., Li, P., & Kohonen, T. (2010). Contextual self-organizing map: Software for "
@@ -25,7 +31,7 @@ HAL = (
 
 
 def methods_paragraph(
-    som: WordMap, corpus: Corpus | None = None, accuracy: Accuracy | None = None
+    som: WordMap, corpus: Corpus | None = None, accuracy: Accuracy | Trials | None = None
 ) -> str:
     """Describe how a map was made, with its parameters and references, ready to paste.
 
@@ -33,62 +39,184 @@ def methods_paragraph(
     ----------
     som : WordMap
     corpus : Corpus, optional
-        The map's corpus, to report its size.
-    accuracy : result of `knn_accuracy`, optional
-        A score to report.
+        The map's corpus, to describe it where the map does not, as with another tool's vectors.
+    accuracy : result of `knn_accuracy` or `knn_trials`, optional
+        A score to report: of this map, or of trials with its settings.
     """
-    vectors, training = som.vectors.parameters, som.parameters
-    size = f" ({corpus.word_count:,} words, {len(corpus.frequencies):,} types)" if corpus else ""
-    sentences = [
-        f"We analyzed {som.corpus}{size} with contextual-som {__version__}, which implements "
-        "the contextual self-organizing map (Zhao, Li, & Kohonen, 2010).",
-        *_vector_sentences(vectors, som.vectors.matrix.shape[1]),
-    ]
-    if "epochs" in training:
-        start = training["init"] + (f", seed {training['seed']}" * (training["init"] == "random"))
-        sentences.append(
-            f"The vectors of {len(som.words):,} words were laid out on a {som.shape[0]} × "
-            f"{som.shape[1]} {som.lattice.kind} self-organizing map (Kohonen, 2001), trained by "
-            f"the {training['method']} rule for {len(som.changes) or training['epochs']} epochs "
-            f"(start: {start}) with a {training['neighborhood'].replace('gauss', 'Gauss')} "
-            "neighborhood whose radius went from {:g} to {:g}.".format(*training["radius"])
-        )
-    sentences.append(
-        f"The quantization error was {som.quantization_error:.3g} and the topographic error "
-        f"{som.topographic_error:.3f}."
-    )
-    if accuracy:
-        sentences.append(
-            f"In a leave-one-out vote of the {accuracy.k} nearest words on the map, "
-            f"{accuracy.overall:.1%} of the {len(accuracy.votes):,} words with a class were "
-            f"classified correctly (majority baseline {accuracy.baseline:.1%})."
-        )
+    if not isinstance(som, WordMap):
+        raise ValueError(f"Expected a map from ctm.train_map, not {type(som).__name__}.")
+    sentences = [*_text(som, corpus), *_lexicon(som), *_vectors(som), *_training(som)]
+    if accuracy is not None:
+        sentences += _score(som, accuracy)
     paragraph = " ".join(sentences)
     cited = {"Lund, 1997": HAL, "(Kohonen, 2001": KOHONEN, "(Kohonen, 2010": REPORT, "Zhao": ZHAO}
     return "\n\n".join([paragraph, *(work for mark, work in cited.items() if mark in paragraph)])
 
 
-def _vector_sentences(p: Mapping[str, Any], dims: int) -> list[str]:
-    if "method" not in p:
-        return [f"Each word had a vector of {dims} dimensions."]
-    most = f", up to the commonest {p['max_words']:,}" if p.get("max_words") else ""
-    marks = "counted as contexts" if p.get("punctuation") else "removed"
-    if p["method"] == "spectral_vectors":
-        how = (
-            f"the package's spectral method (seed {p['seed']}), which reduces the weighted counts "
-            f"of its neighbors within {p['window']} positions by singular value decomposition"
-        )
-    elif p["method"] == "hal_vectors":
-        how = f"distance-weighted counts in a window of {p['window']} (HAL; Burgess & Lund, 1997)"
-    else:
-        codes = p["codes"] if " " in p["codes"] else f"random {p['codes']} codes"
-        where = f"within {p['window']} on either side"
-        if isinstance(p["dims"], Mapping):
-            where = f"with these widths by position: {p['dims']} (Kohonen, 2010)"
-        own = "" if p["epsilon"] is None else f"; its own code had weight {p['epsilon']:g}"
-        how = f"averaging the {codes} (seed {p['seed']}) of its neighbors {where}{own}"
-    return [
-        f"The lexicon was the words with at least {p['min_count']} occurrences{most}; "
-        f"punctuation marks were {marks}.",
-        f"Each word was given a vector of {dims} dimensions by {how}.",
+def _text(som: WordMap, corpus: Corpus | None) -> list[str]:
+    name, text = som.corpus, som.origin.text
+    if corpus is not None:
+        if text and (text.words, text.types) != (corpus.origin.words, corpus.origin.types):
+            raise ValueError(f"This map was not made from {corpus.name}. Leave the corpus out.")
+        name, text = name if som.origin.method else corpus.name, text or corpus.origin
+    size = f" ({counted(text.words, 'word')} of {counted(text.types, 'type')})" if text else ""
+    sentences = [
+        f"We analyzed {name}{size} with contextual-som {__version__}, which implements the "
+        "contextual self-organizing map (Zhao, Li, & Kohonen, 2010)."
     ]
+    if text and text.segmenter:
+        sentences.append(f"Chinese text was cut into words by {text.segmenter}.")
+    if text and text.lowercased:
+        sentences.append("Letters were put in lower case.")
+    if text and text.selections:
+        sentences.append(f"Before counting, we {', then '.join(text.selections)}.")
+    return sentences
+
+
+def _lexicon(som: WordMap) -> list[str]:
+    method, dropped = som.origin.method, len(som.vectors.dropped)
+    if method is None:
+        return []
+    most = f", up to the commonest {method.max_words:,}" if method.max_words else ""
+    kept = f"with at least {counted(method.min_count, 'occurrence')}{most}"
+    if method.punctuation and not isinstance(method, Spectral):
+        sentences = [f"The lexicon was the words and punctuation marks {kept}."]
+    elif method.punctuation is False:
+        sentences = [f"Punctuation was removed, and the lexicon was the words {kept}."]
+    else:
+        sentences = [f"The lexicon was the words {kept}."]
+    if dropped:
+        sentences.append(f"Of these, {dropped:,} had no counted neighbor and got no vector.")
+    return sentences
+
+
+def _vectors(som: WordMap) -> list[str]:
+    method, dims = som.origin.method, f"{som.vectors.matrix.shape[1]:,} dimensions"
+    if isinstance(method, Spectral):
+        return _spectral(method, som.origin, dims)
+    if isinstance(method, Hal):
+        cut = ", cut down to the columns that varied most" * bool(method.dims)
+        how = (
+            f"its neighbor counts within {counted(method.window, 'position')} on either side, "
+            f"weighted by nearness{cut} (HAL; Burgess & Lund, 1997)"
+        )
+    elif isinstance(method, Context):
+        how = _averaging(method)
+    else:
+        return [f"The vectors, of {dims}, were made by other means."]
+    unit = ", scaled to unit length" * method.normalize
+    edges = ["The edge of a segment counted as a punctuation mark."] * som.origin.edges
+    return [f"Each was given a vector of {dims}{unit}: {how}.", *edges]
+
+
+def _averaging(method: Context) -> str:
+    codes = f"Codes were random ({method.codes.replace('gauss', 'Gauss')}, seed {method.seed})"
+    if method.codes == HANDMADE:
+        codes = f"Codes were hand-made features, or random (seed {method.seed}) for words with none"
+    own = method.epsilon
+    if isinstance(method.dims, Mapping):
+        parts = [f"{offset:+} ({d} dimensions)" for offset, d in method.dims.items() if offset]
+        where = f"at each of the positions {', '.join(parts)}, weighted by width (Kohonen, 2010)"
+        own = 1 if own is None and 0 in method.dims else own
+    else:
+        where = f"within {counted(method.window or 1, 'position')} on each side"
+    middle = "" if own is None else f", joined to its own code with weight {own:g}"
+    return f"the mean code of its neighbors {where}{middle}. {codes}"
+
+
+def _spectral(method: Spectral, origin: VectorOrigin, dims: str) -> list[str]:
+    among = f", among {origin.contexts:,} contexts" if origin.contexts else ""
+    extras = ["punctuation marks"] * bool(method.punctuation) + ["segment edges"] * origin.edges
+    included = f" ({' and '.join(extras)} included)" * bool(extras)
+    return [
+        f"Each was given a vector of {dims} and unit length by the package's spectral method "
+        f"(seed {method.seed}): a singular value decomposition of its damped neighbor counts "
+        f"within {counted(method.window, 'position')} on either side{among}{included}.",
+        "Second-order features, which describe the neighbors by their own vectors, were "
+        + ("added." if method.second_order else "not added."),
+        "The vectors were sharpened, by drawing each toward the common tokens most like it."
+        if method.sharpen
+        else "The vectors were not sharpened.",
+    ]
+
+
+def _training(som: WordMap) -> list[str]:
+    origin, training = som.origin, som.training
+    words = f"The {tally(som.words)}"
+    if origin.chosen:
+        words += " that we chose"
+    elif origin.lexicon and len(som.words) < origin.lexicon:
+        words = f"Of the {origin.lexicon:,} with a vector, the commonest {tally(som.words)}"
+    grid = "{} × {} {}".format(*som.shape, som.lattice.kind)
+    laid_out = f"{words} were laid out on a {grid} self-organizing map (Kohonen, 2001)"
+    if training is None:
+        return [f"{laid_out}, which was trained by other means."]
+    first, last = training.radius
+    moved = training.epochs > 1 and first != last
+    start = f"a {training.init}" + " start" * (training.init in ("linear", "random"))
+    sentences = [
+        f"{laid_out}, trained from {start} by the {training.method} rule"
+        + f" (seed {training.seed})" * training.seeded
+        + f" for {counted(training.epochs, 'epoch')}, with"
+        + f" a learning rate falling from {LEARNING_RATE} and" * (training.method == "online")
+        + f" a {training.neighborhood.replace('gauss', 'Gauss')} neighborhood"
+        + (f" whose radius went from {first:g} to {last:g}." if moved else f" of radius {first:g}.")
+    ]
+    if som.outcome:
+        sentences.append(f"Training then went on at radius {last:g}, and {som.outcome}.")
+    if training.match == "dot":
+        sentences.append(
+            "Each was placed by its dot product with the normalized models (Kohonen, 2010)."
+        )
+    errors = f"{som.quantization_error:.3g} and the topographic error {som.topographic_error:.3f}"
+    return [*sentences, f"The quantization error was {errors}."]
+
+
+def _score(som: WordMap, accuracy: Accuracy | Trials) -> list[str]:
+    if not isinstance(accuracy, Accuracy | Trials):
+        raise ValueError(
+            f"Expected the result of knn_accuracy or knn_trials, not {accuracy!r:.40}."
+        )
+    runs = accuracy.runs if isinstance(accuracy, Trials) else (accuracy,)
+    first = runs[0]
+    if isinstance(accuracy, Trials):
+        fits = all(run.words == som.words and _shared(run) == _shared(som) for run in runs)
+        result = f"{accuracy.mean:.1%}" + f" ± {accuracy.std:.1%}" * (len(runs) > 1)
+        how = f"{'mean ± SD of ' * (len(runs) > 1)}{counted(len(runs), 'trial')}{_varied(runs)}; "
+    else:
+        fits = first.words == som.words and first.votes.equals(
+            knn_accuracy(som, first.classes, first.k).votes
+        )
+        result, how = f"{accuracy.overall:.1%}", ""
+    if not fits:
+        raise ValueError(
+            "This score is of another map. Score this one, or trials with its settings."
+        )
+
+    source = source_of(first.classes)
+    classes = f"Word classes came from {source.description if source else OWN_TABLE}"
+    if corrections := corrections_to(first.classes, first.words):
+        changes = [f"{word} to {name or UNCLASSED}" for word, name in corrections.items()]
+        classes += f", with {counted(len(changes), 'correction')} ({some_names(changes, 10)})"
+    unscored = f" The other {first.unscored:,} neither voted nor counted." * bool(first.unscored)
+    return [
+        f"{classes}.",
+        f"In a leave-one-out vote of the {first.k} nearest on the map, {result} of the "
+        f"{tally(first.votes.index.tolist())} with a class were classified correctly "
+        f"({how}majority baseline {accuracy.baseline:.1%}).{unscored}",
+    ]
+
+
+def _shared(result: WordMap | Accuracy) -> tuple[str, str]:
+    """Give what trials must have in common: all but their seeds and their start."""
+    recipe = Recipe.of(result)
+    training = recipe.training and replace(recipe.training, init="linear")
+    return result.corpus, replace(recipe, training=training).describe(seeds=False)
+
+
+def _varied(runs: tuple[Accuracy, ...]) -> str:
+    """Say what the seed of a trial changed, as far as the maps record it."""
+    recipes = [Recipe.of(run) for run in runs]
+    varied = ["the vectors"] * any(each.method != recipes[0].method for each in recipes)
+    varied += ["the training"] * any(each.training != recipes[0].training for each in recipes)
+    return f" with different seeds for {' and '.join(varied)}" if varied else ""

@@ -1,7 +1,6 @@
 """Self-organizing maps. These modules know arrays and lattices, not text."""
 
+from ctm.som.cache import cached_map
 from ctm.som.lattice import Lattice
-from ctm.som.training import default_shape, train_map
-from ctm.som.wordmap import WordMap
-
-__all__ = ["Lattice", "WordMap", "default_shape", "train_map"]
+from ctm.som.training import train_map
+from ctm.som.wordmap import Training, WordMap

@@ -15,8 +15,10 @@ import numpy as np
 
 from ctm._util import __version__, paths
 from ctm._util.files import replacing
-from ctm.som import Lattice, WordMap, train_map
-from ctm.vectors.wordvectors import WordVectors
+from ctm.som.lattice import Lattice
+from ctm.som.training import train_map
+from ctm.som.wordmap import WordMap
+from ctm.vectors import WordVectors
 
 KEEP = 40  # The maps used most lately.
 

@@ -1,5 +1,7 @@
 """Train a map: check the settings, choose a start, and run the batch or the online rule."""
 
+from dataclasses import asdict
+
 import numpy as np
 
 from ctm._util.arrays import blocks
@@ -11,8 +13,8 @@ from ctm.som.lattice import Lattice
 from ctm.som.online import train_online
 from ctm.som.search.exact import nearest
 from ctm.som.start import linear_start, random_start
-from ctm.som.wordmap import WordMap
-from ctm.vectors.wordvectors import WordVectors
+from ctm.som.wordmap import Training, WordMap
+from ctm.vectors import WordVectors
 
 MAX_NUMBERS = 100_000_000  # In the codebook. Training holds about four copies: 3 GB.
 MAX_EPOCHS = 1_000_000
@@ -53,16 +55,12 @@ def train_map(
     method : "batch" or "online"
         Online is the one-word-at-a-time rule, for rectangular Gaussian maps.
     converge : bool, default False
-        Go on at the last radius until no winner changes, for at most 500 more epochs. A few
-        words can swap places for ever; then the map's `converged` is False.
+        Go on at the last radius until no winner changes, for at most 500 more epochs. If a few
+        words start to swap places in a cycle, training stops there, as the map's `outcome` says.
     seed : int, default 0
         Chooses a random start, and the order of online training.
     progress : bool or function, default True
         Show a bar on long runs, or call ``progress(done, total)``.
-
-    Returns
-    -------
-    WordMap
     """
     if not isinstance(vectors, WordVectors):
         raise ValueError(
@@ -70,8 +68,8 @@ def train_map(
             "ctm.context_vectors(corpus) or ctm.WordVectors(words, matrix)."
         )
     inputs = vectors.matrix
-    grid = _lattice(default_shape(len(inputs)) if shape is None else shape, lattice, inputs)
-    first, last = _radius(radius, grid)
+    grid = _lattice(shape, lattice, inputs)
+    first, last = checked_radius((max(1, sum(grid.shape) / 4), 1) if radius is None else radius)
     epochs, seed = whole_number("epochs", epochs, 0, MAX_EPOCHS), whole_number("seed", seed, 0)
     radii = np.linspace(first, last, epochs).tolist()
     one_of("neighborhood", neighborhood, ["gaussian", "bubble"])
@@ -94,31 +92,26 @@ def train_map(
             batch = Batch(inputs, models, winners, grid)
             batch.train(radii, neighborhood, last if converge else None, report)
             models, winners, changes = batch.models, batch.winners, batch.changes
-    parameters = {
-        "shape": grid.shape,
-        "epochs": epochs,
-        "radius": (first, last),
-        "lattice": lattice,
-        "neighborhood": neighborhood,
-        "init": init if isinstance(init, str) else "given codebook",
-        "method": method,
-        "converge": converge,
-        "seed": seed,
-    }
+    start = init if isinstance(init, str) else "given codebook"
+    rule = neighborhood, start, method, converge, seed
+    parameters = asdict(Training(grid.shape, epochs, (first, last), lattice, *rule))
+    del parameters["match"]
     codebook = models.reshape(*grid.shape, -1)
     return WordMap(vectors, codebook, grid, winners, parameters, tuple(changes))
 
 
-def default_shape(words: int) -> tuple[int, int]:
-    """Give ten nodes to a word, in the paper's proportions and up to its 50 × 60."""
-    rows = min(50, max(3, round(np.sqrt(words * 10 / 1.2))))
-    return rows, round(rows * 1.2)
-
-
-def _lattice(shape: tuple[int, int], kind: str, inputs: np.ndarray) -> Lattice:
+def shape_for(words: int, shape: tuple[int, int] | None = None) -> tuple[int, int]:
+    """Check `shape`, or give ten nodes to a word, in the paper's proportions up to 50 × 60."""
+    if shape is None:
+        rows = min(50, max(3, round(np.sqrt(words * 10 / 1.2))))
+        return rows, round(rows * 1.2)
     if np.shape(shape) != (2,):
         raise ValueError(f"shape must be (rows, cols), such as (50, 60), not {shape!r}.")
-    lattice, dims = Lattice(shape[0], shape[1], kind), inputs.shape[1]
+    return Lattice(*shape).shape
+
+
+def _lattice(shape: tuple[int, int] | None, kind: str, inputs: np.ndarray) -> Lattice:
+    lattice, dims = Lattice(*shape_for(len(inputs), shape), kind), inputs.shape[1]
     if lattice.size * max(dims, 100) > MAX_NUMBERS:
         raise ValueError(
             f"A {lattice.rows:,} × {lattice.cols:,} map of {dims:,} dimensions is too large for "
@@ -127,8 +120,9 @@ def _lattice(shape: tuple[int, int], kind: str, inputs: np.ndarray) -> Lattice:
     return lattice
 
 
-def _radius(radius: float | tuple[float, float] | None, lattice: Lattice) -> tuple[float, float]:
-    ends = np.ravel((max(1, sum(lattice.shape) / 4), 1) if radius is None else radius)
+def checked_radius(radius: float | tuple[float, float]) -> tuple[float, float]:
+    """Give the first and the last radius, as plain numbers."""
+    ends = np.ravel(radius)
     numbers = ends.dtype.kind in "iuf" and len(ends) in (1, 2)
     if not numbers or not (np.isfinite(ends) & (ends > 0)).all():
         raise ValueError(f"radius must be (first, last), both above 0, as in (25, 1): {radius!r}.")

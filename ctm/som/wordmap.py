@@ -3,17 +3,53 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
 
 from ctm._util.arrays import blocks, frozen, unit_rows
 from ctm._util.checks import one_of
-from ctm._util.display import Summarized, settings
+from ctm._util.display import Summarized, counted
+from ctm._util.settings import Settings, as_typed
+from ctm.som.batch import MAX_EXTRA_EPOCHS
 from ctm.som.lattice import Lattice
 from ctm.som.search.exact import distances, nearest
-from ctm.vectors.wordvectors import WordVectors
+from ctm.vectors.origin import VectorOrigin
+from ctm.vectors.wordvectors import WordVectors, other_space
+
+
+@dataclass(frozen=True)
+class Training(Settings):
+    """The arguments of `train_map`, and the rule that placed the words if the map is calibrated."""
+
+    USUAL: ClassVar = {
+        "lattice": "rectangular",
+        "neighborhood": "gaussian",
+        "init": "linear",
+        "method": "batch",
+        "converge": False,
+    }
+
+    shape: tuple[int, int]
+    epochs: int
+    radius: tuple[float, float]
+    lattice: str
+    neighborhood: str
+    init: str
+    method: str
+    converge: bool
+    seed: int
+    match: str | None = None
+
+    @property
+    def seeded(self) -> bool:
+        """Whether the seed has any effect."""
+        return self.init == "random" or self.method == "online"
+
+    def arguments(self) -> dict[str, Any]:
+        """Give the arguments that a call would have to name."""
+        return {k: value for k, value in super().arguments().items() if k != "seed" or self.seeded}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -63,6 +99,11 @@ class WordMap(Summarized):
         return self.vectors.corpus
 
     @property
+    def origin(self) -> VectorOrigin:
+        """How the vectors came about."""
+        return self.vectors.origin
+
+    @property
     def shape(self) -> tuple[int, int]:
         """(rows, cols)."""
         return self.lattice.shape
@@ -76,6 +117,24 @@ class WordMap(Summarized):
     def converged(self) -> bool:
         """Whether the last epoch changed no winner, so that more of the same would do nothing."""
         return self.changes[-1:] == (0,)
+
+    @cached_property
+    def training(self) -> Training | None:
+        """The parameters as a typed record; None for a map from another tool."""
+        return Training.read(self.parameters)
+
+    @property
+    def outcome(self) -> str | None:
+        """How training ended, if it was asked to converge."""
+        if not (self.training and self.training.converge):
+            return None
+        after = f"after {counted(len(self.changes), 'epoch')} in all"
+        if self.converged:
+            return f"converged {after}"
+        moving = counted(self.changes[-1], "word")
+        cycling = len(self.changes) < self.training.epochs + MAX_EXTRA_EPOCHS
+        why = "when the winners began to cycle" if cycling else "the limit"
+        return f"stopped without converging {after}, {why}, with {moving} still moving"
 
     @property
     def positions(self) -> pd.DataFrame:
@@ -92,13 +151,14 @@ class WordMap(Summarized):
 
         `match` is "euclidean", or "dot" for Kohonen's calibration: the highest dot product with
         the models scaled to unit length. Left out, it is the rule that placed the map's own words.
+        Word vectors from another space than the map's are refused. A bare array is taken on trust.
         """
         if not isinstance(vectors, WordVectors):
             rows = np.atleast_2d(vectors)
             if rows.dtype.kind in "US":
                 raise ValueError("place takes vectors. For a word on the map, see som.positions.")
             numbered = WordVectors(map(str, range(len(rows))), rows)
-            return self.place(numbered, match=match).reset_index(drop=True)
+            return self._frame(self._match(numbered.matrix, match), None)
         return self._frame(self._match(self._comparable(vectors), match), vectors.frequencies.index)
 
     def calibrated(self, match: str = "dot") -> "WordMap":
@@ -127,10 +187,8 @@ class WordMap(Summarized):
             See `place`.
         """
         if isinstance(words, WordVectors):
-            nodes, counts = (
-                self._match(self._comparable(words), match),
-                words.frequencies.to_numpy(),
-            )
+            nodes = self._match(self._comparable(words), match)
+            counts = words.frequencies.to_numpy()
         else:
             rows = slice(None) if words is None else self.vectors.rows(words)
             same = match in (None, self._rule)
@@ -170,18 +228,26 @@ class WordMap(Summarized):
         return self.calibrated("euclidean").winners
 
     def _comparable(self, vectors: WordVectors) -> np.ndarray:
-        """Give the matrix of `vectors`, unless they are known to lie in another space."""
-        ours, theirs = ({**v.parameters, "corpus": v.corpus} for v in (self.vectors, vectors))
-        if "method" in ours and "method" in theirs:
-            shared = ours["method"] == "context_vectors"  # Only codes mean the same in any corpus.
-            for name in ["method", "seed", "codes", "dims"] + ["corpus"] * (not shared):
-                if ours.get(name) != theirs.get(name):
-                    raise ValueError(
-                        f"These vectors lie in another space than the map's: their {name} is "
-                        f"{theirs.get(name)!r}, not {ours.get(name)!r}. Use context_vectors for "
-                        "both, with the same settings and seed."
-                    )
+        """Give the matrix of `vectors`, unless they lie in another space."""
+        if reason := other_space(self.vectors, vectors):
+            raise ValueError(f"These vectors lie in another space than the map's: {reason}")
+        ours, theirs = self.origin, vectors.origin
+        stranger = (ours.space and theirs.foreign) or (theirs.space and ours.foreign)
+        if stranger and not self._recognizes(vectors):
+            raise ValueError(
+                f"{'These vectors were' if ours.space else 'This map was'} not made by this "
+                "package's methods, so the two lie in different spaces. Train a map on these "
+                "vectors; or, if you know that the space is the same, pass vectors.matrix to place."
+            )
         return vectors.matrix
+
+    def _recognizes(self, vectors: WordVectors) -> bool:
+        """Tell whether most shared words fall on their own nodes, as after a trip to a file."""
+        rows = self.vectors.lookup.rows(vectors.words)
+        if (rows < 0).all():
+            return False
+        nodes = self._match(vectors.matrix[rows >= 0], None)
+        return bool(np.mean(nodes == self.winners[rows[rows >= 0]]) > 0.5)
 
     def _match(self, matrix: np.ndarray, match: str | None) -> np.ndarray:
         models = self.models
@@ -196,18 +262,16 @@ class WordMap(Summarized):
         usable = np.flatnonzero(models.any(axis=1)) if models.any() else np.array([0])
         return usable[nearest(matrix, unit_rows(models[usable]))]
 
-    def _frame(self, nodes: np.ndarray, words: pd.Index) -> pd.DataFrame:
+    def _frame(self, nodes: np.ndarray, words: pd.Index | None) -> pd.DataFrame:
         row, col = np.divmod(nodes, self.lattice.cols)
         return pd.DataFrame({"row": row, "col": col}, index=words)
 
     def _summary(self) -> tuple[str, Mapping[str, str]]:
         rows, cols = self.shape
-        outcome = "converged" if self.converged else "not converged"
-        asked = self.parameters.get("converge")
         return f"Word map: {len(self.words):,} words on {rows} × {cols} nodes", {
             "corpus": self.corpus,
-            "vectors": settings(self.vectors.parameters),
-            "training": settings(self.parameters),
-            "outcome": f"{outcome} after {len(self.changes)} epochs" if asked else "",
+            "vectors": as_typed(self.vectors.parameters),
+            "training": as_typed(self.parameters),
+            "outcome": self.outcome or "",
             "quantization error": f"{self.quantization_error:.3g}",
         }

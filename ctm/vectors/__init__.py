@@ -1,1 +1,8 @@
 """From a corpus to counts of neighbors, and from those to a vector for each word."""
+
+from ctm.vectors.codes import word_codes
+from ctm.vectors.context import context_vectors
+from ctm.vectors.hal import hal_vectors
+from ctm.vectors.indexing import NeighborCounts, count_neighbors
+from ctm.vectors.spectral import spectral_vectors
+from ctm.vectors.wordvectors import WordVectors

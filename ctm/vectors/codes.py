@@ -9,7 +9,7 @@ import pandas as pd
 from ctm._util.arrays import blocks, unit_rows
 from ctm._util.checks import one_of, whole_number
 from ctm._util.threads import spread
-from ctm.corpus.spelling import spellings
+from ctm.corpus.spelling import lookup
 
 MAX_DIMS = 10_000
 
@@ -38,10 +38,6 @@ def word_codes(
         The distribution to draw from, or hand-made features indexed by word. Words without a row
         get uniform codes of the same width.
     seed : int, default 0
-
-    Returns
-    -------
-    numpy.ndarray, shape (words, dims)
     """
     if isinstance(codes, pd.DataFrame):
         return _feature_codes(words, codes, seed)
@@ -81,9 +77,7 @@ def _feature_codes(words: Sequence[str], features: pd.DataFrame, seed: int) -> n
             f"The feature {features.columns[column]!r} of {features.index[row]!r} is not a finite "
             "number. Fill every cell of the table with one."
         )
-    row_of = {form: i for i, word in enumerate(features.index) for form in spellings(str(word))}
-    row_of |= {word: i for i, word in enumerate(features.index)}
-    rows = np.array([row_of.get(word, -1) for word in words], dtype=int)
+    rows = lookup(features.index).rows(words)
     if (rows < 0).all():
         raise ValueError(
             "No word has a row in the table of features. Its index must be the words: "

@@ -1,25 +1,26 @@
-"""Word vectors by the papers' method, the mean code of a word's neighbors, and by HAL."""
+"""Word vectors by the papers' method: the mean code of a word's neighbors."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from numbers import Integral, Real
-from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
-from ctm._util.arrays import frozen, unit_rows
+from ctm._util.arrays import unit_rows
 from ctm._util.checks import whole_number, yes_or_no
 from ctm._util.threads import spread
 from ctm.corpus import Corpus
 from ctm.vectors.codes import MAX_DIMS, word_codes
-from ctm.vectors.indexing import MAX_WINDOW, NeighborCounts, counts_for, taking
-from ctm.vectors.wordvectors import WordVectors, check_size
+from ctm.vectors.indexing import MAX_WINDOW, NeighborCounts, counts_for, pooled, with_neighbors
+from ctm.vectors.origin import Context, VectorOrigin, space_of
+from ctm.vectors.wordvectors import WordVectors, check_size, labeled
+
+HANDMADE = "hand-made features"
 
 
 def context_vectors(
     corpus: Corpus | NeighborCounts,
-    min_count: int = 3,
+    min_count: int | None = None,
     *,
     max_words: int | None = None,
     dims: int | Mapping[int, int] = 100,
@@ -37,10 +38,11 @@ def context_vectors(
     Parameters
     ----------
     corpus : Corpus or NeighborCounts
-        Ready counts keep their punctuation, and their threshold where it is higher.
-    min_count, max_words : int
+        Ready counts keep their punctuation.
+    min_count, max_words : int, optional
         The lexicon: words with at least `min_count` occurrences, up to the commonest `max_words`.
-        Other words keep their place in the text and add nothing.
+        Other words keep their place in the text and add nothing. Left out, `min_count` is 3, or
+        the threshold of ready counts if that is higher.
     dims : int or dict, default 100
         The width of a code, or a width per offset for one part each. Kohonen's quintuplets are
         ``{-2: 100, -1: 200, 0: 50, 1: 200, 2: 100}``. A code of d dimensions has length
@@ -66,7 +68,6 @@ def context_vectors(
     """
     if epsilon is not None and not (isinstance(epsilon, Real) and np.isfinite(epsilon)):
         raise ValueError(f"epsilon must be a finite number, such as 0.2, not {epsilon!r}.")
-    handmade = isinstance(codes, pd.DataFrame)
     if isinstance(codes, pd.DataFrame) and not isinstance(dims, Mapping):
         dims = codes.shape[1]
     parts = _parts(dims, window, epsilon)
@@ -79,15 +80,14 @@ def context_vectors(
     check_size(len(counts.words), sum(parts.values()))
     around = [offsets for offsets in parts if offsets != (0,)]
     code = {d: word_codes(counts.contexts, d, codes, seed) for d in {parts[o] for o in around}}
-    counted = _have_neighbors(counts[offset] for offsets in around for offset in offsets)
-    rows = np.flatnonzero(counted)
+    rows = with_neighbors(counts, [offset for offsets in around for offset in offsets])
     matrix = np.empty((len(rows), sum(parts.values())), np.float32)
     columns = dict(zip(parts, np.hsplit(matrix, np.cumsum([*parts.values()])[:-1]), strict=True))
     weight = {width: np.sqrt(width / max(widths)) for width in widths}
 
     def average(job: tuple[tuple[int, ...], slice]) -> None:
         offsets, share = job
-        neighbors = _pooled(counts, dict.fromkeys(offsets, 1), rows[share])
+        neighbors = pooled(counts, dict.fromkeys(offsets, 1), rows[share])
         means = neighbors @ code[parts[offsets]]
         means *= (weight[parts[offsets]] / np.maximum(neighbors.sum(axis=1), 1))[:, None]
         columns[offsets][share] = means
@@ -98,87 +98,28 @@ def context_vectors(
     if (0,) in parts:
         own = word_codes([counts.words[row] for row in rows], parts[0,], codes, seed)
         np.multiply(own, weight[parts[0,]] * (1 if epsilon is None else epsilon), columns[0,])
-    parameters = {
-        "method": "context_vectors",
-        "dims": {int(k): int(d) for k, d in dims.items()}
-        if isinstance(dims, Mapping)
-        else int(dims),
-        "window": None if isinstance(dims, Mapping) else int(window),
-        "epsilon": None if epsilon is None else float(epsilon),
-        "codes": "hand-made features" if handmade else codes,
-        "normalize": yes_or_no("normalize", normalize),
-        "seed": int(seed),
-    }
-    return _as_vectors(counts, matrix, counted, parameters)
+    if normalize := yes_or_no("normalize", normalize):
+        unit_rows(matrix, out=matrix)
 
-
-def hal_vectors(
-    corpus: Corpus | NeighborCounts,
-    min_count: int = 3,
-    *,
-    max_words: int | None = None,
-    dims: int | None = 200,
-    window: int | None = None,
-    punctuation: bool = False,
-    normalize: bool = True,
-) -> WordVectors:
-    """Describe each word by its weighted neighbor counts (HAL, Burgess and Lund 1997).
-
-    A neighbor d places away counts window - d + 1. A vector is [counts on the left, counts on the
-    right], cut down to the columns that vary most.
-
-    Parameters
-    ----------
-    corpus, min_count, max_words, punctuation, normalize
-        As for `context_vectors`.
-    dims : int or None, default 200
-        How many columns to keep, by variance. None keeps two for every word.
-    window : int, optional
-        Words on each side: 10, as in HAL, or as many as ready counts have.
-
-    Returns
-    -------
-    WordVectors
-    """
-    if window is None:
-        window = max(corpus.offsets) if isinstance(corpus, NeighborCounts) else 10
-    reach = range(1, whole_number("window", window, most=MAX_WINDOW) + 1)
-    counts = counts_for(corpus, min_count, max_words, window=window, punctuation=punctuation)
-    counted = _have_neighbors(counts[side * d] for side in (-1, 1) for d in reach)
-    rows = np.flatnonzero(counted)
-    sides = [_pooled(counts, {side * d: window - d + 1 for d in reach}, rows) for side in (-1, 1)]
-    weighted = sparse.hstack(sides, format="csr", dtype=np.float64)
-    if dims is not None:
-        variance = weighted.power(2).mean(axis=0) - weighted.mean(axis=0) ** 2
-        most = np.argsort(-variance, kind="stable")[: whole_number("dims", dims)]
-        weighted = weighted[:, np.sort(most)]
-    check_size(*weighted.shape)
-    parameters = {
-        "method": "hal_vectors",
-        "dims": dims and int(dims),
-        "window": int(window),
-        "normalize": yes_or_no("normalize", normalize),
-    }
-    return _as_vectors(counts, weighted.astype(np.float32).toarray(), counted, parameters)
-
-
-def _have_neighbors(matrices: Iterable[sparse.sparray]) -> np.ndarray:
-    """Mark the rows with a count in any of the matrices."""
-    counted = np.any(
-        [matrix @ np.ones(matrix.shape[1], matrix.dtype) for matrix in matrices], axis=0
+    by_offset = {int(o): int(d) for o, d in dims.items()} if isinstance(dims, Mapping) else None
+    method = Context(
+        *counts.counting.lexicon,
+        dims=by_offset or max(widths),
+        window=None if by_offset else int(window),
+        epsilon=None if epsilon is None else float(epsilon),
+        codes=codes if isinstance(codes, str) else HANDMADE,
+        normalize=normalize,
+        seed=int(seed),
     )
-    if not counted.any():
-        raise ValueError(
-            "No word has a neighbor in the lexicon, so there are no vectors. Lower min_count, and "
-            "check that the text has more than one word to a segment."
-        )
-    return counted
+    origin = VectorOrigin.of(method, counts, _space(method, parts, codes))
+    return labeled(matrix, counts.frequencies, counts.corpus, origin, rows)
 
 
-def _pooled(counts: NeighborCounts, weights: dict[int, int], rows: np.ndarray) -> sparse.sparray:
-    """Add up some rows of the counts at several offsets, each times its weight."""
-    first, *rest = (taking(counts[o], rows).astype(np.float32) * w for o, w in weights.items())
-    return sum(rest, first)
+def _space(method: Context, parts: dict[tuple[int, ...], int], codes: str | pd.DataFrame) -> str:
+    """Name the space. Like the codes, it depends on neither the corpus nor the lexicon."""
+    features = None if isinstance(codes, str) else codes.astype(float).sort_index().to_csv()
+    settings = method.codes, method.seed, method.epsilon, method.normalize, bool(method.punctuation)
+    return space_of(parts, settings, features)
 
 
 def _parts(
@@ -199,19 +140,3 @@ def _parts(
     if epsilon is not None:
         parts.setdefault((0,), max(parts.values()))
     return dict(sorted(parts.items()))
-
-
-def _as_vectors(
-    counts: NeighborCounts, matrix: np.ndarray, counted: np.ndarray, parameters: dict[str, Any]
-) -> WordVectors:
-    """Label the rows of `matrix` with the `counted` words, and record the others as dropped."""
-    if parameters["normalize"]:
-        unit_rows(matrix, out=matrix)
-    counting = {
-        key: counts.parameters.get(key) for key in ("min_count", "max_words", "punctuation")
-    }
-    parameters = {"method": parameters["method"]} | counting | parameters
-    kept, dropped = counts.frequencies[counted], counts.frequencies.index[~counted].tolist()
-    return WordVectors(
-        kept.index.tolist(), frozen(matrix), kept, counts.corpus, parameters, dropped
-    )

@@ -1,7 +1,7 @@
 """The lexicon, and sparse counts of each word's neighbors."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -10,14 +10,36 @@ import pandas as pd
 from scipy import sparse
 
 from ctm._util.arrays import blocks
-from ctm._util.checks import whole_number, yes_or_no
-from ctm._util.display import Summarized, settings
+from ctm._util.checks import as_list, whole_number, yes_or_no
+from ctm._util.display import Summarized
 from ctm._util.progress import reporting
-from ctm.corpus.corpus import CHUNK, Corpus, frequency_series
-from ctm.corpus.spelling import find_word
+from ctm._util.settings import Settings, as_typed
+from ctm.corpus.corpus import CHUNK, Corpus, TextOrigin, frequency_series
+from ctm.corpus.spelling import lookup
 
 EDGE = "\n"  # Stands for the start or end of a segment, where those are counted.
 MAX_WINDOW = 50
+USUAL_THRESHOLD = 3
+NO_NEIGHBORS = (
+    "No word has a neighbor in the lexicon, so there are no vectors. Lower min_count, and check "
+    "that the text has more than one word to a segment."
+)
+
+
+@dataclass(frozen=True)
+class Counting(Settings):
+    """The arguments of `count_neighbors`."""
+
+    min_count: int
+    max_words: int | None
+    window: int
+    punctuation: bool | None  # Counts made by hand do not say.
+    edges: bool
+
+    @property
+    def lexicon(self) -> tuple[int, int | None, bool | None]:
+        """The settings that decide which tokens were counted."""
+        return self.min_count, self.max_words, self.punctuation
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -43,11 +65,17 @@ class NeighborCounts(Summarized):
     matrices: Mapping[int, sparse.sparray]
     corpus: str = "unnamed corpus"
     parameters: Mapping[str, Any] = field(default_factory=dict)
+    text: TextOrigin | None = None
 
     def __post_init__(self) -> None:
         shape = len(self.frequencies), len(self.context_frequencies)
         if not self.matrices or any(matrix.shape != shape for matrix in self.matrices.values()):
             raise ValueError(f"Each offset needs a matrix of words by contexts, shaped {shape}.")
+
+    @cached_property
+    def counting(self) -> Counting:
+        """The parameters as a typed record."""
+        return Counting.read(self.parameters) or Counting(1, None, max(self.offsets), None, False)
 
     @cached_property
     def words(self) -> tuple[str, ...]:
@@ -74,7 +102,7 @@ class NeighborCounts(Summarized):
 
     def neighbors(self, word: str, n: int | None = 10) -> pd.DataFrame:
         """Tabulate the `n` commonest neighbors of `word` (all, for None), a column per offset."""
-        word = find_word(word, self.frequencies.index, "For a rare word, lower min_count.")
+        word = lookup(self.frequencies.index).find(word, "For a rare word, lower min_count.")
         row = [self.frequencies.index.get_loc(word)]
         table = pd.DataFrame(
             {offset: self[offset][row].toarray()[0] for offset in self.offsets},
@@ -85,13 +113,9 @@ class NeighborCounts(Summarized):
 
     def narrowed(self, min_count: int, max_words: int | None = None) -> "NeighborCounts":
         """Apply a higher threshold, or a smaller lexicon, to targets and contexts alike."""
+        tighter = tightened(self, min_count, max_words)
         rows = lexicon(self.frequencies.to_numpy(), min_count, max_words, self.corpus)
         columns = lexicon(self.context_frequencies.to_numpy(), min_count, max_words, self.corpus)
-        limits = [limit for limit in (max_words, self.parameters.get("max_words")) if limit]
-        tighter = {
-            "min_count": max(int(min_count), self.parameters.get("min_count", 1)),
-            "max_words": int(min(limits)) if limits else None,
-        }
         return replace(
             self,
             frequencies=self.frequencies.iloc[rows],
@@ -99,7 +123,7 @@ class NeighborCounts(Summarized):
             matrices={
                 offset: taking(taking(self[offset], rows).T, columns).T for offset in self.offsets
             },
-            parameters={**self.parameters, **tighter},
+            parameters={**self.parameters, **asdict(tighter)},
         )
 
     def _summary(self) -> tuple[str, Mapping[str, str]]:
@@ -108,8 +132,23 @@ class NeighborCounts(Summarized):
             "corpus": self.corpus,
             "offsets": ", ".join(f"{offset:+}" for offset in self.offsets),
             "nonzero counts": f"{pairs:,}",
-            "parameters": settings(self.parameters),
+            "parameters": as_typed(self.parameters),
         }
+
+
+def with_neighbors(counts: NeighborCounts, offsets: list[int]) -> np.ndarray:
+    """Index the words with a counted neighbor at any of the `offsets`."""
+    ones = np.ones(len(counts.contexts), np.int32)
+    rows = np.flatnonzero(np.any([counts[offset] @ ones for offset in offsets], axis=0))
+    if not len(rows):
+        raise ValueError(NO_NEIGHBORS)
+    return rows
+
+
+def pooled(counts: NeighborCounts, weights: dict[int, int], rows: np.ndarray) -> sparse.sparray:
+    """Add up some rows of the counts at several offsets, each times its weight."""
+    first, *rest = (taking(counts[o], rows).astype(np.float32) * w for o, w in weights.items())
+    return sum(rest, first)
 
 
 def taking(matrix: sparse.sparray, rows: np.ndarray) -> sparse.sparray:
@@ -131,7 +170,7 @@ def lexicon(counts: np.ndarray, min_count: int, max_words: int | None, corpus: s
 
 def count_neighbors(
     corpus: Corpus,
-    min_count: int = 3,
+    min_count: int = USUAL_THRESHOLD,
     *,
     max_words: int | None = None,
     window: int = 1,
@@ -156,10 +195,6 @@ def count_neighbors(
         Count the start and end of a segment as one more mark, written as a line break.
     words : iterable of str, optional
         The target words, if not those of the lexicon, which then supplies only the contexts.
-
-    Returns
-    -------
-    NeighborCounts
     """
     if not isinstance(corpus, Corpus):
         raise ValueError(
@@ -179,9 +214,7 @@ def count_neighbors(
     )
     columns = rows = np.append(kept, len(corpus.types)) if edges else kept
     if words is not None:
-        known = corpus.tokens.categories
-        words = [words] if isinstance(words, str) else words
-        rows = pd.unique(known.get_indexer([find_word(word, known) for word in words]))
+        rows = pd.unique(corpus.lookup.rows(map(corpus.lookup.find, as_list(words))))
 
     row_of, column_of = np.full((2, len(spelled)), -1, np.int32)
     row_of[rows], column_of[columns] = np.arange(len(rows)), np.arange(len(columns))
@@ -200,23 +233,42 @@ def count_neighbors(
     frequencies = context_frequencies = frequency_series(spelled[columns], totals[columns])
     if words is not None:
         frequencies = frequency_series(spelled[rows], totals[rows])
-    parameters = {
-        "min_count": int(min_count),
-        "max_words": max_words and int(max_words),
-        "window": window,
-        "punctuation": punctuation,
-        "edges": edges,
-    }
-    return NeighborCounts(frequencies, context_frequencies, matrices, corpus.name, parameters)
+    counting = Counting(int(min_count), max_words and int(max_words), window, punctuation, edges)
+    about = corpus.name, asdict(counting), corpus.origin
+    return NeighborCounts(frequencies, context_frequencies, matrices, *about)
+
+
+def threshold_for(source: Corpus | NeighborCounts, min_count: int | None) -> int:
+    """Settle a threshold that was left out: 3, or that of ready counts if it is higher."""
+    if min_count is not None:
+        return whole_number("min_count", min_count)
+    counted_at = source.counting.min_count if isinstance(source, NeighborCounts) else 1
+    return max(USUAL_THRESHOLD, counted_at)
+
+
+def tightened(counts: NeighborCounts, min_count: int, max_words: int | None) -> Counting:
+    """Describe `counts` under a smaller lexicon. A larger one is refused."""
+    made, min_count = counts.counting, whole_number("min_count", min_count)
+    most = made.max_words if max_words is None else whole_number("max_words", max_words)
+    lower, larger = min_count < made.min_count, (most or 0) > (made.max_words or np.inf)
+    if (lower or larger) and counts.words == counts.contexts:  # Chosen targets may be any words.
+        name = "min_count" if lower else "max_words"
+        raise ValueError(
+            f"These counts were made with {name}={getattr(made, name)}, so rarer words were never "
+            f"counted. Count again with {name}={min_count if lower else most}, or leave it out."
+        )
+    most = made.max_words if larger else most
+    return replace(made, min_count=max(min_count, made.min_count), max_words=most)
 
 
 def counts_for(
-    source: Corpus | NeighborCounts, min_count: int, max_words: int | None, **counting: Any
+    source: Corpus | NeighborCounts, min_count: int | None, max_words: int | None, **counting: Any
 ) -> NeighborCounts:
     """Count a corpus, or narrow ready counts to the same lexicon."""
+    min_count = threshold_for(source, min_count)
     if not isinstance(source, NeighborCounts):
         return count_neighbors(source, min_count, max_words=max_words, **counting)
-    if counting.get("punctuation") and not source.parameters.get("punctuation", True):
+    if counting.get("punctuation") and source.counting.punctuation is False:
         raise ValueError("These counts have no punctuation. Count again with punctuation=True.")
     return source.narrowed(min_count, max_words)
 

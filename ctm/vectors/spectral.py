@@ -1,20 +1,29 @@
 """Count, fit the steps to the common tokens, then apply them to all words a block at a time."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from ctm._util.arrays import frozen
-from ctm._util.checks import whole_number
+from ctm._util.checks import whole_number, yes_or_no
 from ctm._util.progress import reporting
 from ctm._util.threads import serial_blas
 from ctm.corpus import Corpus
 from ctm.corpus.spelling import are_words
 from ctm.vectors.describing import Neighbors, first_order, in_blocks, with_second_order
-from ctm.vectors.indexing import MAX_WINDOW, NeighborCounts, count_neighbors, lexicon, taking
+from ctm.vectors.indexing import (
+    MAX_WINDOW,
+    NeighborCounts,
+    count_neighbors,
+    lexicon,
+    taking,
+    threshold_for,
+    tightened,
+)
+from ctm.vectors.origin import Spectral, VectorOrigin, space_of
 from ctm.vectors.sharpening import sharpened
-from ctm.vectors.wordvectors import WordVectors, check_size
+from ctm.vectors.wordvectors import WordVectors, check_size, labeled
 
 CONTEXTS = 20_000  # The commonest tokens, which serve as contexts.
 COMMON = 2_000  # The commonest tokens, which the steps are fitted to.
@@ -24,7 +33,7 @@ SLAB = 5_000_000  # Occurrences of rarer words that are counted at a time.
 
 def spectral_vectors(
     corpus: Corpus | NeighborCounts,
-    min_count: int = 3,
+    min_count: int | None = None,
     *,
     max_words: int | None = None,
     dims: int = 80,
@@ -43,8 +52,8 @@ def spectral_vectors(
     corpus : Corpus or NeighborCounts
         In a corpus, the 20,000 commonest tokens are contexts, with punctuation and segment edges.
         Ready counts are used with the contexts that they have.
-    min_count, max_words : int
-        The words that get vectors: at least `min_count` occurrences, the commonest `max_words`.
+    min_count, max_words : int, optional
+        The words that get vectors, as for `context_vectors`.
     dims : int, default 80
     window : int, optional
         Positions on each side: 2, or fewer if ready counts have fewer.
@@ -65,20 +74,15 @@ def spectral_vectors(
         window = min(2, max(corpus.offsets)) if isinstance(corpus, NeighborCounts) else 2
     window = whole_number("window", window, most=MAX_WINDOW)
     counts = corpus if isinstance(corpus, NeighborCounts) else _count(corpus, window)
+    min_count = threshold_for(corpus, min_count)
     words = corpus.frequencies[are_words(corpus.frequencies.index.tolist())]
     words = words.iloc[lexicon(words.to_numpy(), min_count, max_words, counts.corpus)]
     check_size(len(words), dims)
-    parameters = {
-        "method": "spectral_vectors",
-        "min_count": max(int(min_count), counts.parameters.get("min_count", 1)),
-        "max_words": max_words and int(max_words),
-        "punctuation": counts.parameters.get("punctuation"),
-        "dims": dims,
-        "window": window,
-        "second_order": bool(second_order),
-        "sharpen": bool(sharpen),
-        "seed": seed,
-    }
+    counting = replace(counts.counting, min_count=min_count, max_words=max_words and int(max_words))
+    if counts is corpus:
+        counting = tightened(counts, min_count, max_words)
+    steps = yes_or_no("second_order", second_order), yes_or_no("sharpen", sharpen)
+    origin = VectorOrigin.of(Spectral(*counting.lexicon, dims, window, *steps, seed), counts)
 
     rng, matrix = np.random.default_rng(seed), np.zeros((len(words), dims), np.float32)
     frequencies, name = counts.frequencies, counts.corpus
@@ -94,6 +98,10 @@ def spectral_vectors(
             describe = with_second_order(describe, neighbors, common, own_rows, rng)
         if sharpen:
             describe = sharpened(describe, in_blocks(describe, neighbors, common[:ANCHORS]))
+        # Two fits that describe the commonest tokens alike, to the last digit, are the same fit.
+        space = space_of(
+            frequencies.index[:50].tolist(), in_blocks(describe, neighbors, common[:50])
+        )
 
         rows = frequencies.index.get_indexer(words.index)
         matrix[rows >= 0] = in_blocks(describe, neighbors, rows[rows >= 0])
@@ -105,14 +113,7 @@ def spectral_vectors(
             matrix[slab] = in_blocks(describe, rarer, np.arange(len(slab)))
             del rarer
 
-    counted = matrix.any(axis=1)
-    if not counted.any():
-        raise ValueError(
-            f"No word of {name} has a counted neighbor. Lower min_count when counting."
-        )
-    kept, dropped = words[counted], words.index[~counted].tolist()
-    matrix = frozen(matrix if counted.all() else matrix[counted])
-    return WordVectors(kept.index.tolist(), matrix, kept, name, parameters, dropped)
+    return labeled(matrix, words, name, replace(origin, space=space, contexts=len(contexts)))
 
 
 def _count(corpus: Corpus, window: int, words: list[str] | None = None) -> NeighborCounts:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -11,10 +11,13 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from ctm._util.arrays import frozen
-from ctm._util.checks import whole_number
-from ctm._util.display import Summarized, first_few, settings
+from ctm._util.checks import as_list, whole_number
+from ctm._util.display import Summarized, first_few
+from ctm._util.settings import as_typed
 from ctm.corpus.corpus import frequency_series
-from ctm.corpus.spelling import find_word
+from ctm.corpus.spelling import Lookup
+from ctm.vectors.indexing import NO_NEIGHBORS
+from ctm.vectors.origin import VectorOrigin, read_method
 
 MAX_CELLS = 1_000_000_000  # Words times dimensions: 4 GB.
 
@@ -36,6 +39,8 @@ class WordVectors(Summarized):
         The `method` (a function's name) and its arguments.
     dropped : iterable of str, optional
         Words of the lexicon that got no vector, because they had no counted neighbor.
+    origin : VectorOrigin, optional
+        Set by this package's methods. Vectors without one are another tool's to a map of ours.
     """
 
     words: tuple[str, ...]
@@ -43,6 +48,7 @@ class WordVectors(Summarized):
     corpus: str
     parameters: Mapping[str, Any]
     dropped: tuple[str, ...]
+    origin: VectorOrigin
     _counts: np.ndarray
 
     def __init__(
@@ -53,8 +59,9 @@ class WordVectors(Summarized):
         corpus: str = "unnamed corpus",
         parameters: Mapping[str, Any] | None = None,
         dropped: Iterable[str] = (),
+        origin: VectorOrigin | None = None,
     ) -> None:
-        words = tuple(map(str, words))
+        words, parameters = tuple(map(str, words)), dict(parameters or {})
         counts = np.ones(len(words), np.int64) if frequencies is None else np.array(frequencies)
         if counts.shape != (len(words),):
             raise ValueError(f"{len(words):,} words need as many frequencies, not {counts.size:,}.")
@@ -62,8 +69,9 @@ class WordVectors(Summarized):
             words=words,
             matrix=_checked(words, np.asarray(matrix)),
             corpus=corpus,
-            parameters=dict(parameters or {}),
+            parameters=parameters,
             dropped=tuple(dropped),
+            origin=replace(origin or VectorOrigin(), method=read_method(parameters)),
             _counts=frozen(counts),
         )
 
@@ -71,15 +79,16 @@ class WordVectors(Summarized):
         return len(self.words)
 
     def __contains__(self, word: str) -> bool:
-        return word in self._row_of
+        return word in self.lookup.exact
 
     def __getitem__(self, word: str) -> np.ndarray:
         """Give the vector of `word`."""
         return self.matrix[self.rows([word])[0]]
 
     @cached_property
-    def _row_of(self) -> dict[str, int]:
-        return {word: row for row, word in enumerate(self.words)}
+    def lookup(self) -> Lookup:
+        """Finds a word, however it is typed: ``vectors.lookup.get("King")``."""
+        return Lookup(self.words)
 
     @cached_property
     def _frequencies(self) -> pd.Series:
@@ -92,22 +101,27 @@ class WordVectors(Summarized):
 
     def rows(self, words: Iterable[str]) -> np.ndarray:
         """Find the row of each word. An unknown word is an error that offers close matches."""
-        remedy = "If it is rare, lower min_count or keep more words with top()."
-        words = [words] if isinstance(words, str) else words
-        row_of = self._row_of
-        return np.array([row_of[find_word(word, row_of, remedy)] for word in words], dtype=int)
+        words = as_list(words)
+        rows = self.lookup.rows(words)
+        if (rows < 0).any():
+            missing = words[rows.argmin()]
+            if Lookup(self.dropped).get(missing):
+                raise ValueError(f"{missing!r} has no vector, as it has no counted neighbor.")
+            self.lookup.find(missing, "If it is rare, lower min_count or keep more with top().")
+        return rows
 
     def top(self, n: int) -> "WordVectors":
         """Keep the `n` commonest words."""
-        return self._taking(np.argsort(-self._counts, kind="stable")[: whole_number("n", n)])
+        rows = np.argsort(-self._counts, kind="stable")[: whole_number("n", n)]
+        return self._taking(rows, self.origin)
 
     def select(self, words: Iterable[str]) -> "WordVectors":
         """Keep the given words, in the given order."""
-        return self._taking(pd.unique(self.rows(words)))
+        return self._taking(pd.unique(self.rows(words)), replace(self.origin, chosen=True))
 
-    def _taking(self, rows: np.ndarray) -> "WordVectors":
+    def _taking(self, rows: np.ndarray, origin: VectorOrigin) -> "WordVectors":
         words, matrix = [self.words[row] for row in rows], frozen(self.matrix[rows])
-        about = self.corpus, self.parameters, self.dropped
+        about = self.corpus, self.parameters, self.dropped, origin
         return WordVectors(words, matrix, self._counts[rows], *about)
 
     @cached_property
@@ -131,10 +145,53 @@ class WordVectors(Summarized):
         dropped = f"{len(self.dropped):,} with no counted neighbor ({first_few(self.dropped, 5)})"
         return f"Word vectors: {len(self):,} words in {self.matrix.shape[1]:,} dimensions", {
             "corpus": self.corpus,
-            "parameters": settings(self.parameters),
+            "parameters": as_typed(self.parameters),
             "words": first_few(self.words),
             "left without a vector": dropped if self.dropped else "",
         }
+
+
+def labeled(
+    matrix: np.ndarray,
+    lexicon: pd.Series,
+    corpus: str,
+    origin: VectorOrigin,
+    rows: np.ndarray | slice = slice(None),
+) -> WordVectors:
+    """Make vectors for some `rows` of `lexicon`. A word with no row, or zeros, is dropped."""
+    counted = matrix.any(axis=1)
+    if not counted.any():
+        raise ValueError(NO_NEIGHBORS)
+    kept = lexicon.iloc[rows][counted]
+    dropped = lexicon.index[~lexicon.index.isin(kept.index)] if len(kept) < len(lexicon) else []
+    matrix = frozen(matrix if counted.all() else matrix[counted])
+    parameters = origin.method.parameters() if origin.method else None
+    origin = replace(origin, lexicon=len(kept))
+    return WordVectors(kept.index.tolist(), matrix, kept, corpus, parameters, dropped, origin)
+
+
+def other_space(ours: WordVectors, theirs: WordVectors) -> str | None:
+    """Say why two sets of vectors cannot be compared, if what they record shows it."""
+    first, second = ({**v.parameters, "corpus": v.corpus} for v in (ours, theirs))
+    if "method" not in first or "method" not in second:
+        return None
+    fitted = first["method"] != "context_vectors"  # Only codes mean the same in any corpus.
+    telling = ["method", "seed", "codes", "dims"] + ["corpus"] * fitted
+    differing = [name for name in telling if first.get(name) != second.get(name)]
+    if ours.origin.space and theirs.origin.space:
+        if ours.origin.space == theirs.origin.space:
+            return None
+        settings = ["window", "epsilon", "punctuation", "normalize", "second_order", "sharpen"]
+        differing += [name for name in settings if first.get(name) != second.get(name)]
+    elif not differing:
+        return None
+    reason = "they are from another fit" if fitted else "their features differ"
+    for name in differing[:1]:
+        reason = f"their {name} is {second.get(name)!r}, not {first.get(name)!r}"
+    return (
+        f"{reason}. HAL and spectral vectors fit only their own map. For two corpora, use "
+        "context_vectors with the same settings and seed."
+    )
 
 
 def check_size(words: int, dims: int) -> None:

@@ -1,6 +1,5 @@
 """What both explorers share: a column of controls beside a toolbar and a live figure."""
 
-import re
 import threading
 from collections.abc import Callable, Iterable, Sequence
 from html import escape
@@ -22,7 +21,8 @@ class Board(ui.VBox):
 
     def __init__(self, name: str, **handlers: Callable[..., None]) -> None:
         super().__init__()
-        self._name, self._width = name, 640
+        self._name = name
+        self._size: dict[str, Any] = {"width": 640, "height": HEIGHT}
         self._on_screen = False
         self._drawing = threading.RLock()
         self.canvas = Canvas(resize=self._resize, **handlers)
@@ -45,19 +45,19 @@ class Board(ui.VBox):
         both = ui.HBox([left.add_class("ctm-side"), right], layout={"flex_flow": "row wrap"})
         self.children = [Library.shared(), both]
 
-    def _figure(self, **size: int) -> go.Figure:
+    def _figure(self) -> go.Figure:
         """Make the figure for the controls as they stand, and update the text that goes with it."""
         raise NotImplementedError
 
     def _draw(self) -> None:
         with self._drawing:
-            self.canvas.show(self._figure(width=self._width, height=HEIGHT))
+            self.canvas.show(self._figure())
 
     def _resize(self, width: int) -> None:
         self._on_screen = True
         width = max(NARROWEST, min(int(width), 1100))
-        if width != self._width:
-            self._width = width
+        if width != self._size["width"]:
+            self._size = {"width": width, "height": HEIGHT}
             self._draw()
 
     def _complain(self, reason: str) -> None:
@@ -92,11 +92,3 @@ def quiet(text: Any) -> str:
 def paragraph(heading: str, text: str) -> str:
     """Write plain `text` after a quiet `heading`, in HTML; nothing if there is no text."""
     return f"<p>{quiet(heading)} {escape(text)}</p>" if text else ""
-
-
-def typed_words(text: str) -> list[str]:
-    """Split what someone typed at spaces and commas. A lone comma is a word, and so is 1,000."""
-    words = []
-    for piece in text.split():
-        words += [*filter(None, re.split(r"[，、]|(?<!\d),|,(?!\d)", piece))] or [piece]
-    return list(dict.fromkeys(words))

@@ -5,13 +5,15 @@ from html import escape
 
 import pandas as pd
 
-from ctm.analysis import Classes, compactness, knn_accuracy
+from ctm._util.display import counted
+from ctm.analysis import compactness, knn_accuracy
+from ctm.classes import Classes
 from ctm.corpus import Corpus
 from ctm.plot import class_colors
-from ctm.plot.layout.text import counted, shortened
+from ctm.plot.layout.text import shortened
 from ctm.plot.words import Glosses, glossary
+from ctm.recipe import Run
 from ctm.som import WordMap
-from ctm.vectors.indexing import NeighborCounts
 from ctm.widgets.board import paragraph, quiet
 
 LINES = 12  # Of real text, for one word.
@@ -32,11 +34,9 @@ def score_card(som: WordMap, classes: Classes | None) -> str:
     )
 
 
-def word_card(
-    word: str, som: WordMap, counts: NeighborCounts, corpus: Corpus, glosses: Glosses | None
-) -> str:
+def word_card(word: str, run: Run, corpus: Corpus, glosses: Glosses | None) -> str:
     """Give a word's frequency, gloss, most similar words, neighbors and lines of text."""
-    gloss = glossary([word], glosses).iloc[0]
+    som, counts, gloss = run.som, run.counts, glossary([word], glosses).iloc[0]
     about = [gloss["pinyin"], counted(som.frequencies[word], "occurrence")]
     parts = [
         f"<p><b>{escape(word)}</b> {quiet(' · '.join(filter(None, about)))}</p>",

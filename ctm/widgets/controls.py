@@ -1,16 +1,27 @@
-"""The explorer's controls for making a map, with starting values to suit the corpus."""
+"""The explorer's controls: those that make a map, and those for the word that is picked."""
+
+from collections.abc import Callable
+from typing import Any
 
 import ipywidgets as ui
 import numpy as np
+import pandas as pd
 
-from ctm._util.checks import one_of, whole_number
+from ctm.classes import UNCLASSED, classes_of
 from ctm.corpus import Corpus
-from ctm.som.training import default_shape
-from ctm.widgets.board import FULL
-from ctm.widgets.recipe import KINDS, Step, recipe
+from ctm.plot import class_colors
+from ctm.recipe import Recipe, plan
+from ctm.som import WordMap
+from ctm.som.training import checked_radius
+from ctm.widgets.board import FULL, reveal, watch
 
 LEXICON = 10_000  # The starting threshold keeps about this many words at most.
-RADIUS_SHARE = 25 / (50 + 60)  # The first radius in Zhao et al., by rows plus columns.
+NAMES = {
+    "context (Zhao et al.)": "context",
+    "quintuplets (Kohonen)": "quintuplets",
+    "HAL": "hal",
+    "spectral": "spectral",
+}
 
 
 class MapControls:
@@ -27,16 +38,13 @@ class MapControls:
         vectors: str,
         seed: int,
     ) -> None:
-        counts = corpus.frequencies.to_numpy()
-        min_count = whole_number(
-            "min_count", _threshold(counts) if min_count is None else min_count
-        )
-        kept = max(1, int((counts >= min_count).sum()))
-        words = whole_number("words", min(300, kept) if words is None else words)
-        shape = default_shape(words) if shape is None else shape
-        if np.shape(shape) != (2,):
-            raise ValueError(f"shape must be (rows, cols), such as (50, 60), not {shape!r}.")
-        self._radius, self._first_size = radius, sum(whole_number("shape", n) for n in shape)
+        min_count = _threshold(corpus) if min_count is None else min_count
+        given: dict[str, Any] = {"shape": shape, "epochs": epochs, "radius": radius, "seed": seed}
+        first = plan(corpus, vectors, min_count=min_count, words=words, **given)
+        assert first.training
+        words, shape = first.words, first.training.shape
+        self._corpus, self._first_size = corpus, sum(shape)
+        self._radius = None if radius is None else checked_radius(radius)
 
         threshold = "Words that occur fewer times than this are ignored (min_count)"
         self.min_count = _slider("Threshold", min_count, 1, max(100, 4 * min_count), threshold)
@@ -44,43 +52,81 @@ class MapControls:
         self.words = _slider("Words", words, 1, most, "How many of the commonest words to map")
         self.rows = _slider("Rows", shape[0], 2, 100, "The map's height in nodes")
         self.cols = _slider("Columns", shape[1], 2, 100, "The map's width in nodes")
-        epochs, seed = whole_number("epochs", epochs, 0), whole_number("seed", seed, 0)
         self.epochs = _slider("Epochs", epochs, 0, 500, "Rounds of training")
         self.seed = _slider("Seed", seed, 0, 99, "Chooses the random codes")
         self.vectors = ui.Dropdown(
             description="Vectors",
-            options=[(name, kind) for kind, (name, *_) in KINDS.items()],
-            value=one_of("vectors", vectors, KINDS),
+            options=NAMES,
+            value=vectors,
             tooltip="How a word's contexts become numbers",
             layout=FULL,
         )
         self.all = [self.min_count, self.words, self.rows, self.cols, self.epochs, self.seed]
         self.all.append(self.vectors)
 
-    def steps(self, seed: int | None = None) -> list[Step]:
+    def recipe(self, seed: int | None = None) -> Recipe:
         """Give the recipe for the settings as they stand, or with another seed."""
-        seed = self.seed.value if seed is None else seed
-        shape = self.rows.value, self.cols.value
-        training = {"shape": shape, "epochs": self.epochs.value, "radius": self._radii(sum(shape))}
-        settings = self.vectors.value, self.min_count.value, seed, self.words.value
-        return recipe(*settings, **training)
-
-    def _radii(self, size: int) -> tuple[float, ...]:
-        """Keep the first radius in proportion to the map's rows plus columns."""
-        if self._radius is None:
-            return _plain(max(1, round(RADIUS_SHARE * size, 1))), 1
-        given = np.ravel(self._radius).tolist()
-        if size != self._first_size and given[0] != given[-1]:
-            given[0] = max(given[-1], round(given[0] * size / self._first_size, 1))
-        return tuple(map(_plain, given))
-
-
-def _plain(number: float) -> float:
-    return int(number) if isinstance(number, float) and number.is_integer() else number
+        shape, radius = (self.rows.value, self.cols.value), self._radius
+        if radius and radius[0] != radius[1] and sum(shape) != self._first_size:
+            first, last = radius  # The first stays in proportion to rows plus columns.
+            radius = max(last, round(first * sum(shape) / self._first_size, 1)), last
+        return plan(
+            self._corpus,
+            self.vectors.value,
+            min_count=self.min_count.value,
+            words=self.words.value,
+            shape=shape,
+            epochs=self.epochs.value,
+            radius=radius,
+            seed=self.seed.value if seed is None else seed,
+        )
 
 
-def _threshold(counts: np.ndarray) -> int:
+class WordControls:
+    """Choosers for another word on a node, which calls `pick`, and for its class: `correct`."""
+
+    def __init__(
+        self,
+        classes: pd.Series | None,
+        pick: Callable[[str], None],
+        correct: Callable[[str, Any], None],
+    ) -> None:
+        names = [] if classes is None else classes.dropna().unique().tolist()
+        choices = [(str(name), name) for name in class_colors([*names, UNCLASSED])]
+        self.node = ui.Select(description="This node", rows=2, layout=FULL)
+        self.word_class = ui.Dropdown(description="Its class", options=choices, layout=FULL)
+        self._pick, self._correct = pick, correct
+        self._word: str | None = None  # None also while code, and not the reader, sets a chooser.
+        watch([self.node], self._picked)
+        watch([self.word_class], self._corrected)
+
+    def show(self, word: str | None, som: WordMap, classes: pd.Series | None) -> None:
+        """Fill the choosers for `word`, or hide them if there is none."""
+        self._word = None
+        mates = [] if word is None else som.words_at(*som.positions.loc[word])
+        if list(self.node.options) != mates:
+            self.node.options, self.node.rows = mates, min(max(len(mates), 2), 4)
+        self.node.value = word
+        if word is not None and classes is not None:
+            self.word_class.value = classes_of([word], classes).fillna(UNCLASSED).iloc[0]
+        reveal(self.node, word is not None)
+        reveal(self.word_class, word is not None and classes is not None)
+        self._word = word
+
+    def _picked(self) -> None:
+        if self._word is not None and self.node.value is not None:
+            self._pick(self.node.value)
+
+    def _corrected(self) -> None:
+        if self._word is not None:
+            name = self.word_class.value
+            name = name.item() if isinstance(name, np.generic) else name
+            self._correct(self._word, None if name == UNCLASSED else name)
+
+
+def _threshold(corpus: Corpus) -> int:
     """Take the papers' 3, but less if that leaves very few words, and more if very many."""
+    counts = corpus.frequencies.to_numpy()
     if len(counts) > LEXICON:
         return max(3, int(counts[LEXICON]))
     return 3 if (counts >= 3).sum() >= min(30, len(counts)) else 1

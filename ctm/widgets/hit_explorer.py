@@ -1,6 +1,5 @@
 """Kohonen's hit diagrams, for any classes or words that the reader chooses."""
 
-from collections.abc import Hashable, Mapping
 from typing import Any
 
 import ipywidgets as ui
@@ -10,16 +9,16 @@ import plotly.graph_objects as go
 
 from ctm import plot
 from ctm._util.display import first_few
-from ctm.analysis import Classes, classes_of
-from ctm.classes import tag_names
-from ctm.corpus.spelling import spellings
+from ctm.classes import Classes, classes_of, tag_names
+from ctm.corpus.tagsets import recognize
 from ctm.plot.layout.page import expect
 from ctm.plot.layout.text import brief
 from ctm.plot.layout.view import node_at
 from ctm.plot.words import Glosses, glossary
 from ctm.som import WordMap
-from ctm.widgets.board import FULL, Board, quiet, reveal, typed_words, watch
+from ctm.widgets.board import FULL, Board, quiet, reveal, watch
 from ctm.widgets.cards import cell_card, compactness_card
+from ctm.widgets.finder import typed_words
 
 MOST_CHOSEN = 12  # More panels than this would be too small to read.
 TYPED = "your words"
@@ -116,15 +115,11 @@ class HitExplorer(Board):
 
     def _typed_rows(self) -> tuple[np.ndarray, list[str]]:
         """Find the typed words on the map, and list those that are not there."""
-        vectors = self.som.vectors
-        known = {
-            typed: next((form for form in spellings(typed) if form in vectors), None)
-            for typed in typed_words(self.typed.value)
-        }
-        rows = np.unique(vectors.rows(filter(None, known.values())))
-        return rows, [typed for typed, word in known.items() if word is None]
+        typed = typed_words(self.typed.value)
+        rows = self.som.vectors.lookup.rows(typed)
+        return np.unique(rows[rows >= 0]), [typed[i] for i in np.flatnonzero(rows < 0)]
 
-    def _figure(self, **size: Any) -> go.Figure:
+    def _figure(self) -> go.Figure:
         tokens = self.count.value == "tokens"
         if self.view.value == "Decision zones":
             # A word in two of the chosen classes counts for the smaller.
@@ -132,11 +127,10 @@ class HitExplorer(Board):
             for name in sorted(self._shown, key=lambda name: -len(self._shown[name])):
                 kinds[self._shown[name]] = name
             classes = pd.Series(kinds, self.som.frequencies.index, dtype=object)
-            return plot.zones(self.som, classes, tokens=tokens, **size).update_layout(
-                dragmode=False
-            )
+            zones = plot.zones(self.som, classes, tokens=tokens, **self._size)
+            return zones.update_layout(dragmode=False)
         style = {"overlay": self.view.value == "Overlaid", "shared_scale": self.shared_scale.value}
-        return plot.hits(self.som, self.sets, tokens=tokens, **style, **size)
+        return plot.hits(self.som, self.sets, tokens=tokens, **style, **self._size)
 
     def _click(self, x: float, y: float, panel: int, word: int | None) -> None:
         row, col = node_at(self.som.lattice, x, y)
@@ -155,7 +149,7 @@ def _members(som: WordMap, classes: Classes | pd.DataFrame) -> dict[str, np.ndar
     for column, mapping in columns:
         labels = classes_of(som.words, mapping)
         present = labels.value_counts().index
-        codes, readable = present.get_indexer(labels), _readable(present.tolist())
+        codes, readable = present.get_indexer(labels), _readable(labels)
         for code, label in enumerate(present):
             name, rows = readable[label], np.flatnonzero(codes == code)
             if name in members and not np.array_equal(members[name], rows):
@@ -168,12 +162,12 @@ def _members(som: WordMap, classes: Classes | pd.DataFrame) -> dict[str, np.ndar
     return members
 
 
-def _readable(labels: list[Hashable]) -> Mapping[Hashable, str]:
-    """Name part-of-speech tags in words, if most of `labels` are from one tag set."""
-    names = max(map(tag_names, ["pku", "penn", "universal"]), key=lambda n: len(n.keys() & labels))
-    if len(names.keys() & labels) < 0.7 * len(labels) or len(labels) < 5:
-        names = {}
-    return {tag: f"{names[str(tag)]} [{tag}]" if tag in names else str(tag) for tag in labels}
+def _readable(labels: pd.Series) -> dict[Any, str]:
+    """Name part-of-speech tags in words. A few short labels may only look like tags."""
+    tags = labels.dropna().unique()
+    tagset = recognize(labels) if len(tags) >= 5 else None
+    names = tag_names(tagset) if tagset else {}
+    return {tag: f"{names[tag]} [{tag}]" if tag in names else str(tag) for tag in tags}
 
 
 def _frequency_stops(counts: np.ndarray) -> list[int]:

@@ -8,11 +8,8 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from ctm._util.display import settings
 from ctm.plot.colors import INK, MUTED, RULE
-from ctm.plot.layout.text import FONT, counted, literal, shortened, text_width, wrapped
-from ctm.som import WordMap
-from ctm.vectors.wordvectors import WordVectors
+from ctm.plot.layout.text import FONT, literal, shortened, text_width, wrapped
 
 WIDTH = 900
 EDGE = 10  # Pixels between the paper's edge and anything on it.
@@ -21,9 +18,6 @@ LEADING = 1.3  # Plotly's distance between lines, in font sizes.
 
 Trace = dict[str, Any]
 
-# Defaults that a caption need not spell out.
-_USUAL: dict[str, Any] = {"punctuation": False, "normalize": True, "converge": False}
-_USUAL |= {"neighborhood": "gaussian", "init": "linear", "method": "batch"}
 _AXIS = {"gridcolor": "#eceef1", "linecolor": RULE, "zeroline": False, "automargin": False}
 _TEMPLATE = go.layout.Template(layout={"xaxis": _AXIS, "yaxis": _AXIS})
 
@@ -173,27 +167,6 @@ def swatches(colors: Mapping[Hashable, str]) -> list[Trace]:
         for name, color in colors.items()
         if name != ""
     ]
-
-
-def provenance(source: WordMap | WordVectors) -> str:
-    """Name the corpus and the parameters behind a map or its vectors."""
-    vectors = source.vectors if isinstance(source, WordMap) else source
-    method = vectors.parameters.get("method", "given vectors")
-    arguments = _worth_saying(vectors.parameters, "method")
-    text = f"{vectors.corpus}. {counted(len(vectors), 'word')}; {method}"
-    text += f"({arguments})" if arguments else ""
-    if isinstance(source, WordMap):
-        training = source.parameters
-        seedless = training.get("init") != "random" and training.get("method") == "batch"
-        rest = _worth_saying(training, "shape", "lattice", *["seed"] * seedless)
-        text += "; {} × {} {} map".format(*source.shape, source.lattice.kind)
-        text += f", {rest}" if rest else ""
-    return text + "."
-
-
-def _worth_saying(parameters: Mapping[str, Any], *said: str) -> str:
-    left = {key: value for key, value in parameters.items() if key not in said}
-    return settings({key: value for key, value in left.items() if value != _USUAL.get(key)})
 
 
 def expect(value: Any, kind: type, maker: str) -> None:

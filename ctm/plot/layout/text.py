@@ -87,8 +87,3 @@ def wrapped(text: str, width: float, size: float) -> list[str]:
 def brief(number: int) -> str:
     """Write 2500 as "2.5k"."""
     return f"{number / 1000:g}k" if number >= 1000 else str(number)
-
-
-def counted(number: float, noun: str) -> str:
-    """Write "1 word" or "1,200 words"."""
-    return f"{number:,.0f} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,35 @@
+"""Tell this package's own results from texts, so that a folder can hold both."""
+
+import re
+from pathlib import Path
+
+from ctm._util.files import SIGNATURE
+
+_STARTS = re.compile(
+    rb"""PK\x03\x04.{26}header\.npy
+    | \xef\xbb\xbfword,(v1[,\n]|row,col\n|neighbor,offset,count\n)
+    | MATLAB\ 5\.0\ MAT-file
+    | instances\nnwordrep
+    | _H:\t\$Name\t
+    | [-+.\de]+(\t[-+.\de]+)+\n  # The Embedding Projector's rows.
+    """,
+    re.DOTALL | re.VERBOSE,
+)
+_DIMS = re.compile(rb"\d+ (\d+)\n|(\d+)( (rect|hexa) .*)?\n")  # word2vec's and SOM_PAK's headers.
+_NUMBER = re.compile(rb"(?<!\S)-?\d[-+.\de]*(?!\S)")
+_LONGEST_LINE = 500_000
+
+
+def is_own_result(path: Path) -> bool:
+    """Tell whether a file is of a kind that `save`, `export` or `plot.save` writes."""
+    with path.open("rb") as file:
+        first, second = file.readline(_LONGEST_LINE), file.readline(_LONGEST_LINE)
+        file.seek(max(0, path.stat().st_size - 64))
+        if _STARTS.match(first + second) or SIGNATURE in file.read():
+            return True
+    if header := _DIMS.fullmatch(first):
+        return 1 < int(header[1] or header[2]) <= len(_NUMBER.findall(second))
+    if not path.stem.endswith("_metadata"):
+        return False
+    vectors = path.with_stem(path.stem.removesuffix("_metadata"))
+    return vectors.is_file() and is_own_result(vectors)

@@ -1,0 +1,68 @@
+"""Write a recipe as a script that loads its own inputs, and touches none of a notebook's names."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from ctm._util.settings import call
+from ctm.classes import classes_of, corrections_to, source_of
+from ctm.corpus import Corpus
+from ctm.datasets import chinese_glosses
+from ctm.recipe.recipe import Run
+
+CORPUS, CLASSES, GLOSSES = "copied_corpus", "copied_classes", "copied_glosses"
+VECTORS, MAP = "copied_vectors", "copied_map"
+MOST_CORRECTIONS = 500  # Beyond this, only those of words on the map are written out.
+
+
+def script(run: Run, corpus: Corpus, classes: pd.Series | None) -> list[str]:
+    """List the lines that make a run's map again, and print its score if it has one."""
+    method, training = run.recipe.method, run.recipe.training
+    assert method and training
+    commonest = f"{VECTORS}.top({run.recipe.words})"
+    lines = [
+        "import ctm",
+        "",
+        *_loading(CORPUS, corpus.code, "corpus"),
+        f"{VECTORS} = {call(f'ctm.{method.FUNCTION}', CORPUS, **method.arguments())}",
+        f"{MAP} = {call('ctm.train_map', commonest, **training.arguments())}",
+    ]
+    if classes is None:
+        return lines
+    source = source_of(classes)
+    code = source.code if source else None
+    if code and corpus.code:  # Classes from the corpus's own tags need not read it again.
+        code = code.replace(corpus.code, CORPUS)
+    lines += _loading(CLASSES, code, "classes")
+    corrections = corrections_to(classes, dict.fromkeys([*run.som.words, *classes.index.tolist()]))
+    if len(corrections) > MOST_CORRECTIONS:
+        corrections = corrections_to(classes, run.som.words)
+    if corrections:
+        lines.append(f"{CLASSES} = {call('ctm.classes.corrected', CLASSES, repr(corrections))}")
+    if classes_of(run.som.words, classes).count() > 5:
+        lines.append(f"print(ctm.knn_accuracy({MAP}, {CLASSES}))")
+    return lines
+
+
+def loading_glosses(words: Sequence[str], glosses: object) -> list[str]:
+    """List the lines that give `words` their glosses again, from the dictionary if they are its."""
+    code = None
+    if isinstance(glosses, pd.DataFrame) and "listed" in glosses and glosses.index.is_unique:
+        looked_up = chinese_glosses(words)
+        absent = looked_up.index.difference(glosses.index).tolist()
+        if looked_up.drop(absent).equals(
+            glosses.loc[[word for word in words if word in glosses.index]]
+        ):
+            code = f"ctm.datasets.chinese_glosses({MAP}.words)" + f".drop({absent!r})" * bool(
+                absent
+            )
+    return _loading(GLOSSES, code, "glosses")
+
+
+def _loading(name: str, code: str | None, usual: str) -> list[str]:
+    if code:
+        return [f"{name} = {code}"]
+    note = (
+        f"# Built in memory: first run the cells that make `{usual}`, or put your name for it here."
+    )
+    return [note, f"{name} = {usual}"]

@@ -1,0 +1,181 @@
+"""One description of how a map is made, for the command, the explorers, captions and reports."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ctm._util.checks import one_of, whole_number
+from ctm._util.display import counted
+from ctm._util.progress import Report
+from ctm._util.settings import as_typed, call
+from ctm.analysis import Accuracy, Trials
+from ctm.corpus import Corpus
+from ctm.corpus.spelling import are_words
+from ctm.som import Training, WordMap, train_map
+from ctm.som.training import checked_radius, shape_for
+from ctm.vectors import (
+    NeighborCounts,
+    WordVectors,
+    context_vectors,
+    count_neighbors,
+    hal_vectors,
+    spectral_vectors,
+)
+from ctm.vectors.origin import Context, Hal, Method, Spectral
+
+WORDS = 300  # On Zhao et al.'s map of Grimm.
+RADIUS_SHARE = 25 / (50 + 60)  # Their first radius, by rows plus columns.
+
+_LEXICON: dict[str, Any] = {"min_count": 3, "max_words": None, "punctuation": False}
+_PAPERS = Context(
+    **_LEXICON, dims=100, window=1, epsilon=None, codes="uniform", normalize=True, seed=0
+)
+_MARKED = _LEXICON | {"punctuation": True}
+_QUINTUPLETS = {-2: 100, -1: 200, 0: 50, 1: 200, 2: 100}
+KINDS: dict[str, Method] = {
+    "context": _PAPERS,
+    "quintuplets": replace(_PAPERS, **_MARKED, dims=_QUINTUPLETS, window=None, codes="gaussian"),
+    "hal": Hal(**_LEXICON, dims=200, window=10, normalize=True),
+    "spectral": Spectral(**_MARKED, dims=80, window=2, second_order=True, sharpen=True, seed=0),
+}
+
+Result = WordVectors | WordMap | Accuracy
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """How vectors are made, how many words are kept, and how their map is trained.
+
+    A part is None where it was not done, or was done by another tool.
+    """
+
+    method: Method | None
+    words: int
+    training: Training | None
+
+    @classmethod
+    def of(cls, result: Result) -> "Recipe":
+        """Read off the recipe that some vectors, a map or its score came from."""
+        training = None if isinstance(result, WordVectors) else result.training
+        return cls(result.origin.method, len(result.words), training)
+
+    def run(
+        self,
+        corpus: Corpus,
+        earlier: "Run | None" = None,
+        progress: bool | Report = True,
+        starting: Callable[[str], None] = lambda stage: None,
+    ) -> "Run":
+        """Make the map, repeating only what differs from an `earlier` run on the same corpus."""
+        method, training = self.method, self.training
+        assert method and training, "Only a whole recipe, as from plan, can be run."
+        counts = earlier.counts if earlier else None
+        if not (earlier and counts and _counting(earlier.recipe.method) == _counting(method)):
+            starting("Counting")
+            counts = count_neighbors(corpus, **_counting(method))
+        if earlier and earlier.recipe.method == method:
+            vectors = earlier.vectors
+        else:
+            starting("Vectors")
+            vectors = _vectors(method, corpus, counts)
+        starting("Training")
+        som = train_map(vectors.top(self.words), **training.arguments(), progress=progress)
+        return Run(self, counts, vectors, som)
+
+    def describe(self, seeds: bool = True) -> str:
+        """Give the settings in a line; without the `seeds`, for what several trials share."""
+
+        def shown(settings: Method | Training, *said: str) -> dict[str, Any]:
+            hidden = said if seeds else (*said, "seed")
+            return {k: value for k, value in settings.arguments().items() if k not in hidden}
+
+        text = call(self.method.FUNCTION, **shown(self.method)) if self.method else "given vectors"
+        if training := self.training:
+            text += "; {} × {} {} map, ".format(*training.shape, training.lattice)
+            text += as_typed(shown(training, "shape", "lattice"))
+        return text
+
+
+@dataclass(frozen=True)
+class Run:
+    """What a recipe gave at each stage."""
+
+    recipe: Recipe
+    counts: NeighborCounts
+    vectors: WordVectors
+    som: WordMap
+
+
+def plan(
+    corpus: Corpus,
+    vectors: str = "context",
+    *,
+    min_count: int = 3,
+    words: int | None = None,
+    shape: tuple[int, int] | None = None,
+    epochs: int = 200,
+    radius: float | tuple[float, float] | None = None,
+    lattice: str = "rectangular",
+    seed: int = 0,
+) -> Recipe:
+    """Complete some settings to a recipe. On Grimm, the defaults give Zhao et al.'s map."""
+    min_count = whole_number("min_count", min_count)
+    epochs, seed = whole_number("epochs", epochs, 0), whole_number("seed", seed, 0)
+    method = replace(KINDS[one_of("vectors", vectors, KINDS)], min_count=min_count)
+    start, start_seed = "linear", 0
+    if isinstance(method, Context | Spectral):
+        method = replace(method, seed=seed)
+    elif seed:  # HAL has nothing random in it, so the seed starts the map.
+        start, start_seed = "random", seed
+    marks_too = isinstance(method, Context) and bool(method.punctuation)
+    kept = max(1, int((corpus.type_counts[corpus.is_word | marks_too] >= min_count).sum()))
+    words = min(WORDS, kept) if words is None else whole_number("words", words)
+    shape = shape_for(min(words, kept), shape)
+    if radius is None:
+        radius = max(1, round(RADIUS_SHARE * sum(shape), 1)), 1
+    rule = "gaussian", start, "batch", False, start_seed
+    return Recipe(method, words, Training(shape, epochs, checked_radius(radius), lattice, *rule))
+
+
+def describe(*results: Result | Trials) -> str:
+    """Say in a line how many words, and which settings, gave some vectors, maps or scores.
+
+    Of several results or trials, each different recipe is given once, without its seeds.
+    """
+    runs = _runs(results)
+    lines = (f"{tally(run.words)}; {Recipe.of(run).describe(len(runs) == 1)}." for run in runs)
+    return " ".join(dict.fromkeys(lines))
+
+
+def provenance(*results: Result | Trials) -> str:
+    """Name the corpus of some results and describe them, for a caption."""
+    corpora = dict.fromkeys(run.corpus for run in _runs(results))
+    return f"{'; '.join(corpora)}. {describe(*results)}"
+
+
+def tally(tokens: Sequence[str]) -> str:
+    """Write "300 words", or "290 words and 10 punctuation marks"."""
+    words = int(are_words(tokens).sum())
+    marks = f" and {counted(len(tokens) - words, 'punctuation mark')}"
+    return counted(words, "word") + marks * (words < len(tokens))
+
+
+def _runs(results: Sequence[Result | Trials]) -> list[Result]:
+    return [run for one in results for run in (one.runs if isinstance(one, Trials) else [one])]
+
+
+def _counting(method: Method | None) -> dict[str, Any]:
+    """Say how to count a method's neighbors. Spectral vectors also count for themselves."""
+    assert method
+    window, punctuation = 1, False
+    if isinstance(method, Context | Hal):
+        by_offset = method.dims if isinstance(method.dims, dict) else {}
+        window, punctuation = method.window or max(map(abs, by_offset)), bool(method.punctuation)
+    return {"min_count": method.min_count, "window": window, "punctuation": punctuation}
+
+
+def _vectors(method: Method, corpus: Corpus, counts: NeighborCounts) -> WordVectors:
+    if isinstance(method, Spectral):
+        return spectral_vectors(corpus, **method.arguments())
+    make = hal_vectors if isinstance(method, Hal) else context_vectors
+    return make(counts, **method.arguments())

@@ -9,17 +9,17 @@ import nbformat
 from common import best_time, header, row
 from nbclient import NotebookClient
 
-from ctm._util import paths
+from ctm._util.files import NOTEBOOKS, cache_folder
 
 PEAK = 'print(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])'
 
 
 def main():
     header("Notebooks", "Notebook", "Seconds", "Peak memory")
-    notebooks = sorted(paths.NOTEBOOKS.glob("*.ipynb"))
+    notebooks = sorted(NOTEBOOKS.glob("*.ipynb"))
     with TemporaryDirectory() as folder:
         cache = Path(folder, "cache")
-        shutil.copytree(paths.cache_folder(), cache, ignore=shutil.ignore_patterns("maps"))
+        shutil.copytree(cache_folder(), cache, ignore=shutil.ignore_patterns("maps"))
         for path, again in [*((path, "") for path in notebooks), (notebooks[4], ", again")]:
             notebook = nbformat.read(path, as_version=4)
             notebook.cells.append(nbformat.v4.new_code_cell(PEAK))

@@ -14,9 +14,8 @@ from ctm.formats import export, load, read_som_pak, save
 from ctm.readers import read_classes, read_corpus, read_features
 from ctm.recipe import describe, methods_paragraph
 from ctm.som import WordMap, cached_map, train_map
-from ctm.vectors import NeighborCounts, WordVectors, count_neighbors, word_codes
+from ctm.vectors import NeighborCounts, WordVectors, count_neighbors, hal_vectors, word_codes
 from ctm.vectors.context import context_vectors
-from ctm.vectors.hal import hal_vectors
 from ctm.vectors.spectral import spectral_vectors
 
 if typing.TYPE_CHECKING:  # For editors. These load when first used, to keep the import quick.

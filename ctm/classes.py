@@ -7,12 +7,8 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 import pandas as pd
 
-from ctm._util.checks import one_of
-from ctm._util.display import first_few
-from ctm._util.settings import call
-from ctm.corpus import Corpus
-from ctm.corpus.spelling import lookup
-from ctm.corpus.tagsets import recognize, tag_row, tagsets
+from ctm._util import call, expect, first_few, one_of
+from ctm.corpus import Corpus, lookup, recognize, tag_row, tagsets
 
 UNCLASSED = "no class"
 OWN_TABLE = "a table of our own"  # What a report calls classes with no known source.
@@ -40,21 +36,12 @@ def tag_classes(
 ) -> pd.Series:
     """Give each word the class of its commonest tag.
 
-    Parameters
-    ----------
-    source : Corpus or pandas.Series
-        A tagged corpus, or tags under any index.
-    fine : bool, default False
-        Split noun, verb, adjective, quantifier, classifier and closed into about twelve classes.
-    tagset : "penn", "universal", "pku", "chat" or "c5", optional
-        Left out, it is recognized from the tags.
-    keep_unknown : bool, default False
-        If the tags are of no known set, use them as the classes and raise no error.
+    `source` is a tagged corpus, or tags under any index. Words with no class, such as Chinese
+    idioms, are left out. `fine` splits noun, verb, adjective, quantifier, classifier and closed
+    into about twelve classes.
 
-    Returns
-    -------
-    pandas.Series
-        Classes by word. Those with no class, such as Chinese idioms, are left out.
+    `tagset` is "penn", "universal", "pku", "chat" or "c5"; left out, it is recognized from the
+    tags. With `keep_unknown`, tags of no known set serve as the classes, and raise no error.
     """
     if isinstance(source, Corpus):
         options: dict[str, Any] = {"fine": fine, "tagset": tagset, "keep_unknown": keep_unknown}
@@ -62,8 +49,7 @@ def tag_classes(
         code = source.code and call("ctm.tag_classes", source.code, **named)
         classes = tag_classes(source.word_tags(), **options)
         return with_source(classes, f"each word's commonest tag in {source.name}", code)
-    if not isinstance(source, pd.Series):
-        raise ValueError(f"Expected a corpus or a Series of tags, not {type(source).__name__}.")
+    expect(source, pd.Series, "a corpus or a Series of tags")
     tagset = one_of("tagset", tagset, tagsets()) if tagset else recognize(source)
     tags = source.dropna().unique()
     if tagset is None:
@@ -141,12 +127,7 @@ def corrections_to(classes: pd.Series, words: Iterable[str]) -> dict[str, Any]:
 def _as_series(classes: Classes) -> pd.Series:
     if isinstance(classes, Mapping):
         classes = pd.Series(dict(classes), dtype=object)
-    if not isinstance(classes, pd.Series):
-        raise ValueError(
-            "classes must map words to classes, as a Series or a dict, not "
-            f"{type(classes).__name__}. From a table, pick one column; "
-            "for a file, use ctm.read_classes."
-        )
+    expect(classes, pd.Series, "classes by word, as a dict or one column, or from ctm.read_classes")
     if classes.index.has_duplicates:
         classes = classes.dropna()
         kinds = classes.groupby(level=0).nunique()

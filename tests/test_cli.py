@@ -13,7 +13,7 @@ import pandas as pd
 import pytest
 
 import ctm
-from ctm._util import paths
+from ctm._util.files import NOTEBOOKS, ROOT
 from ctm.cli import main
 
 WALKTHROUGH = "01_grimm_walkthrough.ipynb"
@@ -126,7 +126,7 @@ def test_lab_never_overwrites_edits(tmp_path):
 
 def test_student_copies_have_no_solutions(tmp_path):
     main(["lab", "--student", "--copy-only"])
-    for original in sorted(paths.NOTEBOOKS.glob("*.ipynb"))[:5]:
+    for original in sorted(NOTEBOOKS.glob("*.ipynb"))[:5]:
         assert 2 <= original.read_text(encoding="utf-8").count("# Solution") <= 3
         copy = (tmp_path / "ctm-student" / original.name).read_text(encoding="utf-8")
         answers = [c for c in json.loads(copy)["cells"] if c["source"] == ["# Your answer:\n"]]
@@ -136,7 +136,7 @@ def test_student_copies_have_no_solutions(tmp_path):
 
 def test_the_wheel_opens_its_notebooks_behind_a_token_on_loopback(tmp_path):
     build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
-    subprocess.run(build, cwd=paths.ROOT, check=True)
+    subprocess.run(build, cwd=ROOT, check=True)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         assert "ctm/data/sources.toml" in wheel.namelist()
         wheel.extractall(tmp_path / "site")

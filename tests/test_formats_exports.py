@@ -7,7 +7,7 @@ import pytest
 from scipy.io import loadmat
 
 import ctm
-from ctm.formats import FORMATS, exports
+from ctm.formats.exports import FORMATS
 
 WORDS = ["猫", "10 000", "10_000", "=1+1", "nan", 'a,"b', "#", "x", "weight=2", "a\nb"]
 PAIR = ctm.WordVectors(["cat", "hen"], [[0.5, 1], [4, -2]])
@@ -128,10 +128,9 @@ def test_a_failed_export_leaves_the_old_files(format, tmp_path, monkeypatch):
         paths[0].write_text("half")
         raise OSError("disk full")
 
-    old = {
-        path: path.read_bytes() for path in ctm.export(PAIR, tmp_path / f"a{FORMATS[format][0]}")
-    }
-    monkeypatch.setitem(exports._WRITERS, format, fail)
+    ending = FORMATS[format][1].split()[0]
+    old = {path: path.read_bytes() for path in ctm.export(PAIR, tmp_path / f"a{ending}")}
+    monkeypatch.setitem(FORMATS, format, (fail, FORMATS[format][1]))
     with pytest.raises(OSError, match="disk full"):
         ctm.export(PAIR, next(iter(old)))
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == old

@@ -7,10 +7,10 @@ from functools import reduce
 import pytest
 
 import ctm
-from ctm._util import paths
+from ctm._util.files import DOCS, ROOT
 
-PACKAGE = paths.ROOT / "ctm"
-DEVELOPMENT = (paths.DOCS / "development.md").read_text(encoding="utf-8")
+PACKAGE = ROOT / "ctm"
+DEVELOPMENT = (DOCS / "development.md").read_text(encoding="utf-8")
 STAGES = re.findall(r"^\| `ctm/(\w+)", DEVELOPMENT, re.M)
 
 

@@ -11,11 +11,11 @@ import pytest
 from nbclient import NotebookClient
 
 import ctm
-from ctm._util import paths
+from ctm._util.files import NOTEBOOKS, ROOT
 from ctm.cli.lab import copy_notebooks
 from ctm.datasets.sources import obtain
 
-NOTEBOOKS = sorted(paths.NOTEBOOKS.glob("*.ipynb"))
+NOTEBOOKS = sorted(NOTEBOOKS.glob("*.ipynb"))
 by_name = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 NO_NETWORK = """
 import sys
@@ -140,10 +140,10 @@ def test_all_19_figures_have_a_heading_and_a_picture():
 
 
 def test_the_generated_docs_are_current(monkeypatch):
-    monkeypatch.syspath_prepend(paths.ROOT / "tools")
+    monkeypatch.syspath_prepend(ROOT / "tools")
     from api_page import api_page
     from results_page import results_tables
 
     assert "not run" not in results_tables()
-    assert results_tables() in (paths.ROOT / "docs" / "results.md").read_text(encoding="utf-8")
-    assert api_page() == (paths.ROOT / "docs" / "api.md").read_text(encoding="utf-8")
+    assert results_tables() in (ROOT / "docs" / "results.md").read_text(encoding="utf-8")
+    assert api_page() == (ROOT / "docs" / "api.md").read_text(encoding="utf-8")

@@ -9,7 +9,7 @@ from typing import Any, get_args
 from numpydoc.docscrape import NumpyDocString
 
 import ctm
-from ctm._util import paths
+from ctm._util.files import ROOT
 from ctm.analysis import Accuracy, Trials
 
 
@@ -109,4 +109,4 @@ def _markdown(doc: NumpyDocString) -> str:
 
 def write_api_page() -> None:
     """Save the page."""
-    (paths.ROOT / "docs" / "api.md").write_text(api_page(), encoding="utf-8")
+    (ROOT / "docs" / "api.md").write_text(api_page(), encoding="utf-8")

@@ -21,7 +21,7 @@ from nbclient import NotebookClient
 from PIL import Image
 from results_page import write_results_page
 
-from ctm._util import paths
+from ctm._util.files import NOTEBOOKS, ROOT
 from ctm.datasets.results import MIME_TYPE
 from ctm.plot.saving import browser, picture
 
@@ -89,14 +89,14 @@ def keep_browser_open() -> None:
 
 def copy_first_map() -> None:
     """Give the README the walkthrough's Figure 1."""
-    cells = nbformat.read(paths.NOTEBOOKS / "01_grimm_walkthrough.ipynb", as_version=4).cells
+    cells = nbformat.read(NOTEBOOKS / "01_grimm_walkthrough.ipynb", as_version=4).cells
     outputs = next(cell.outputs for cell in cells if "readme" in cell.metadata.get("tags", []))
-    (paths.ROOT / "docs" / "images" / "grimm-map.png").write_bytes(_png(outputs[-1].data, scale=2))
+    (ROOT / "docs" / "images" / "grimm-map.png").write_bytes(_png(outputs[-1].data, scale=2))
 
 
 if __name__ == "__main__":
     keep_browser_open()
-    for notebook_path in sorted(paths.NOTEBOOKS.glob("*.ipynb")):
+    for notebook_path in sorted(NOTEBOOKS.glob("*.ipynb")):
         if notebook_path.name.startswith(tuple(sys.argv[1:]) or ""):
             print(notebook_path.name, flush=True)
             refresh(notebook_path)

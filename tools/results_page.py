@@ -6,10 +6,10 @@ from collections.abc import Iterator
 import nbformat
 import pandas as pd
 
-from ctm._util import paths
+from ctm._util.files import NOTEBOOKS, ROOT
 from ctm.datasets.results import MIME_TYPE, published
 
-PAGE = paths.ROOT / "docs" / "results.md"
+PAGE = ROOT / "docs" / "results.md"
 TABLES = re.compile(
     r"(?<=<!-- Written by 'make notebooks'. -->\n\n).*?(?=^## Where we depart)", re.M | re.S
 )
@@ -17,7 +17,7 @@ TABLES = re.compile(
 
 def findings() -> Iterator[tuple[str, str, str, str]]:
     """Yield each result's key and value, with its corpus and a link to its notebook."""
-    for path in sorted(paths.NOTEBOOKS.glob("*.ipynb")):
+    for path in sorted(NOTEBOOKS.glob("*.ipynb")):
         notebook = nbformat.read(path, as_version=4)
         shown = (
             o.get("data", {}).get(MIME_TYPE) for c in notebook.cells for o in c.get("outputs", [])

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from numbers import Integral
+from types import UnionType
 from typing import Any
 
 
@@ -19,6 +20,12 @@ def yes_or_no(name: str, value: Any) -> bool:
     if isinstance(value, str):
         raise ValueError(f"{name} must be True or False, without quotes, not {value!r}.")
     return bool(value)
+
+
+def expect(value: Any, kind: type | UnionType, what: str) -> None:
+    """Refuse `value` unless it is of that `kind`. `what` says how to get one."""
+    if not isinstance(value, kind):
+        raise ValueError(f"Expected {what}, not {type(value).__name__}.")
 
 
 def as_list(given: Any) -> list[Any]:

@@ -1,17 +1,38 @@
-"""Write a file whole or not at all, and never over one that was read as an input."""
+"""Where our own files are, and writing one whole or not at all, never over an input."""
 
 import os
 import shutil
+import tomllib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from hashlib import sha256
 from pathlib import Path
 from secrets import token_hex
+from typing import Any
 
+_PACKAGE = Path(__file__).resolve().parents[1]
+
+IN_CHECKOUT = not (_PACKAGE / "notebooks").is_dir()
+ROOT = _PACKAGE.parent if IN_CHECKOUT else _PACKAGE
+DATA = ROOT / "data"
+DOCS = ROOT / "docs"
+NOTEBOOKS = ROOT / "notebooks"
 PathLike = str | os.PathLike[str]
 SIGNATURE = b"Made with contextual-som"  # Within the last 64 bytes of every saved figure.
 
 _inputs: set[str] = set()  # The keys of the files that this process must not replace.
+
+
+def data_table(name: str) -> dict[str, Any]:
+    """Read one of the TOML files in data/."""
+    return tomllib.loads((DATA / f"{name}.toml").read_text(encoding="utf-8"))
+
+
+def cache_folder() -> Path:
+    """Name the folder for downloads and trained maps: `CTM_CACHE`, else the user's cache."""
+    from platformdirs import user_cache_path
+
+    return Path(os.environ.get("CTM_CACHE") or user_cache_path("contextual-som")).expanduser()
 
 
 def file_key(path: PathLike) -> str:

@@ -6,12 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ctm._util.checks import whole_number
-from ctm._util.display import Summarized
+from ctm._util import Summarized, expect, whole_number
 from ctm.classes import Classes, classes_of
 from ctm.som import Lattice, Training, WordMap
-from ctm.vectors.codes import spelling_keys
-from ctm.vectors.origin import VectorOrigin
+from ctm.vectors import VectorOrigin, spelling_keys
 
 MAX_VOTERS = 100
 
@@ -20,14 +18,9 @@ MAX_VOTERS = 100
 class Accuracy(Summarized):
     """The outcome of a k-NN vote.
 
-    Attributes
-    ----------
-    votes : pandas.DataFrame
-        By scored word: its `class`, and the class that its neighbors `voted` for.
-    classes : pandas.Series
-        The class of every word on the map, missing where it has none.
-    k : int
-    corpus : str
+    `votes` has each scored word's `class`, and the class that its `k` neighbors `voted` for.
+    `classes` has the class of every word on the map, missing where it has none. `corpus`, `origin`
+    and `training` are the map's.
     """
 
     votes: pd.DataFrame
@@ -101,18 +94,10 @@ def knn_accuracy(som: WordMap, classes: Classes, k: int = 5) -> Accuracy:
     """Leave out one word at a time, and let its `k` nearest words on the map vote on its class.
 
     Ties in distance fall at random, with a fixed seed and whatever the order of the words. A tied
-    vote goes to the nearest voter. Words without a class neither vote nor count.
-
-    Parameters
-    ----------
-    som : WordMap
-    classes : pandas.Series or dict
-        A class by word.
-    k : int, default 5
-        The number of voters, at most 100.
+    vote goes to the nearest voter. Words without a class neither vote nor count. `classes` is a
+    Series or a dict by word, and `k` is at most 100.
     """
-    if not isinstance(som, WordMap):
-        raise ValueError(f"Expected a map from ctm.train_map, not {type(som).__name__}.")
+    expect(som, WordMap, "a map from ctm.train_map")
     k, classes = whole_number("k", k, most=MAX_VOTERS), classes_of(som.words, classes)
     scored = classes.notna().to_numpy()
     labels, nodes = classes[scored], som.winners[scored]

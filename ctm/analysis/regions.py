@@ -5,8 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from ctm._util.checks import whole_number
-from ctm._util.threads import serial_blas
+from ctm._util import serial_blas, whole_number
 from ctm.classes import Classes, classes_of
 from ctm.som import WordMap
 
@@ -32,13 +31,9 @@ def decision_zones(som: WordMap, classes: Classes, *, tokens: bool = False) -> p
 def compactness(som: WordMap, words: Iterable[str]) -> pd.Series:
     """Measure how closely `words` stand together, beside a random set of the same size.
 
-    Returns
-    -------
-    pandas.Series
-        `words`, their number; `spread`, the mean distance in nodes between two of them; `random`,
-        what that comes to on average for as many words drawn from the map at random; and `ratio`,
-        the one over the other: near 0 for a tight cluster, near 1 for chance. A single word has no
-        spread.
+    Gives `words`, their number; `spread`, the mean distance in nodes between two of them; `random`,
+    what that comes to on average for as many words drawn from the map at random; and `ratio`, the
+    one over the other: near 0 for a tight cluster, near 1 for chance. A single word has no spread.
     """
     nodes = som.winners[np.unique(som.vectors.rows(words))]
     spread, random = _mean_distance(som, nodes), _mean_distance(som, som.winners)

@@ -11,9 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ctm._util.checks import whole_number
-from ctm._util.display import Summarized
-from ctm._util.progress import reporting
+from ctm._util import Summarized, reporting, whole_number
 from ctm.analysis.knn import MAX_VOTERS, Accuracy, knn_accuracy, nearest_words
 from ctm.classes import Classes
 from ctm.som import WordMap
@@ -72,15 +70,9 @@ def knn_trials(
 ) -> Trials:
     """Score the maps that ``make_map(seed)`` gives for the seeds 0 to `trials` - 1.
 
-    Parameters
-    ----------
-    make_map : function
-        Makes vectors with the seed that it is given, and returns their map.
-    classes, k
-        As for `knn_accuracy`.
-    trials : int, default 5
-    executor : concurrent.futures.Executor, optional
-        Runs the trials side by side, with the same results.
+    `make_map` makes vectors with the seed that it is given, and returns their map. `classes` and
+    `k` are as for `knn_accuracy`. An `executor` runs the trials side by side, with the same
+    results.
     """
     seeds = list(range(whole_number("trials", trials)))
     return Trials(tuple(_run(partial(_trial, make_map, classes, k), seeds, executor, "Trials")))
@@ -92,12 +84,8 @@ def sweep(
     """Call `measure` with every combination of the keyword arguments' values.
 
     ``sweep(score, min_count=[3, 10], seed=range(5))`` calls ``score(min_count=3, seed=0)`` and nine
-    more, on `executor` if one is given.
-
-    Returns
-    -------
-    pandas.DataFrame
-        A row per call: its settings, then its `result`, or a column per key if that is a dict.
+    more, on `executor` if one is given. The table has a row per call: its settings, then its
+    `result`, or a column per key if that is a dict.
     """
     for name, values in choices.items():
         if isinstance(values, str) or not isinstance(values, Iterable):
@@ -109,12 +97,9 @@ def sweep(
 def neighbor_stability(maps: Iterable[WordMap], k: int = 10) -> pd.DataFrame:
     """Compare each word's `k` nearest words over several maps, such as those of several seeds.
 
-    Returns
-    -------
-    pandas.DataFrame
-        For the words that are on every map, steadiest first: `stability`, the share of a word's
-        neighbors on one map that are its neighbors on another too, and its `steady neighbors`,
-        those that it has on every map.
+    For the words that are on every map, steadiest first, it gives `stability`, the share of a
+    word's neighbors on one map that are its neighbors on another too, and its `steady neighbors`,
+    those that it has on every map.
     """
     maps = list(maps)
     shared = set.intersection(*(set(som.words) for som in maps)) if maps else set()

@@ -8,7 +8,7 @@ import argparse
 import shutil
 from pathlib import Path
 
-from ctm._util.files import replacing
+from ctm._util import replacing
 from ctm.datasets.sources import SOURCES, obtain
 
 

@@ -11,8 +11,8 @@ import os
 import shutil
 from pathlib import Path
 
-from ctm._util import paths
-from ctm._util.files import replacing
+from ctm._util import replacing
+from ctm._util.files import DOCS, IN_CHECKOUT, NOTEBOOKS, ROOT
 
 WALKTHROUGH = "01_grimm_walkthrough.ipynb"
 
@@ -34,9 +34,9 @@ def run(options: argparse.Namespace) -> None:
         os.environ["CTM_DATA"] = str(options.data.resolve())
     elif named := os.environ.get("CTM_DATA"):
         os.environ["CTM_DATA"] = str(Path(named).expanduser().resolve())  # Kernels start elsewhere.
-    in_place = paths.IN_CHECKOUT and Path.cwd().is_relative_to(paths.ROOT)
+    in_place = IN_CHECKOUT and Path.cwd().is_relative_to(ROOT)
     if in_place and not (options.student or options.dir or options.copy_only):
-        folder, first = paths.ROOT, f"notebooks/{WALKTHROUGH}"
+        folder, first = ROOT, f"notebooks/{WALKTHROUGH}"
     else:
         folder = options.dir or Path("ctm-student" if options.student else "ctm-notebooks")
         first = WALKTHROUGH
@@ -50,14 +50,14 @@ def run(options: argparse.Namespace) -> None:
 
 def copy_notebooks(folder: Path, student: bool = False) -> tuple[int, int]:
     """Copy the notebooks that `folder` lacks. Return how many were copied, and how many kept."""
-    notebooks = sorted(paths.NOTEBOOKS.glob("*.ipynb"))
+    notebooks = sorted(NOTEBOOKS.glob("*.ipynb"))
     missing = [path for path in notebooks if not os.path.lexists(folder / path.name)]
     for path in missing:
         text = path.read_text(encoding="utf-8").replace("](../docs/", "](docs/")
         with replacing(folder / path.name) as copy:
             copy.write_text(_without_solutions(text) if student else text, encoding="utf-8")
     if not (folder / "docs").exists():  # The notebooks link to the manual.
-        shutil.copytree(paths.DOCS, folder / "docs")
+        shutil.copytree(DOCS, folder / "docs")
     return len(missing), len(notebooks) - len(missing)
 
 

@@ -13,12 +13,11 @@ from pathlib import Path
 import pandas as pd
 
 from ctm import datasets, formats
-from ctm._util.display import counted, first_few
-from ctm._util.files import check_not_input
+from ctm._util import check_not_input, counted, first_few
 from ctm.analysis import knn_accuracy
 from ctm.classes import classes_of, tag_classes
 from ctm.corpus import Corpus
-from ctm.formats.exports import EXTENSIONS, FORMATS, export_paths
+from ctm.formats.exports import FORMATS, export_plan
 from ctm.readers import read_classes, read_corpus
 from ctm.recipe import KINDS, Run, plan
 from ctm.recipe.recipe import tally
@@ -30,13 +29,10 @@ READING = ["format", "encoding", "language", "speakers", "column", "tags", "user
 def add_options(parser: argparse.ArgumentParser) -> None:
     """Describe the command's options."""
     parser.usage = "%(prog)s [PATH ...] [options]"
-    parser.add_argument(
-        "paths", nargs="*", type=Path, metavar="PATH", help="files or folders (default: Grimm)"
-    )
+    paths = "files or folders (default: Grimm)"
+    parser.add_argument("paths", nargs="*", type=Path, metavar="PATH", help=paths)
     add = parser.add_argument_group("results").add_argument
-    add(
-        "--out", type=Path, default="map.html", help=".html, .svg, .pdf or .png (default: map.html)"
-    )
+    add("--out", type=Path, default="map.html", help=".html, .svg, .pdf or .png (%(default)s)")
     add(
         "--export",
         type=Path,
@@ -59,20 +55,10 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add("--vectors", choices=KINDS, default="context", help="the method (default: the papers')")
     add("--min-count", type=int, default=3, metavar="N", help="leave out rarer words (default: 3)")
     add("--words", type=int, metavar="N", help="map the N commonest (default: 300)")
-    add(
-        "--shape",
-        type=_shape,
-        metavar="ROWSxCOLS",
-        help="such as 50x60 (default: to suit the words)",
-    )
+    add("--shape", type=_shape, metavar="ROWSxCOLS", help="such as 50x60 (default: to suit)")
     add("--epochs", type=int, default=200, metavar="N", help="rounds of training (default: 200)")
-    add(
-        "--radius",
-        type=float,
-        nargs=2,
-        metavar=("FIRST", "LAST"),
-        help="(default: 25 and 1 on 50x60, and the first in proportion on other shapes)",
-    )
+    radius = "(default: 25 and 1 on 50x60, and the first in proportion on other shapes)"
+    add("--radius", type=float, nargs=2, metavar=("FIRST", "LAST"), help=radius)
     add("--lattice", choices=["rectangular", "hexagonal"], default="rectangular")
     add("--seed", type=int, default=0, metavar="N", help="another seed, another trial (default: 0)")
 
@@ -97,13 +83,16 @@ def run(options: argparse.Namespace) -> None:
     """Read, train, write the results, and print a summary."""
     from ctm import plot
 
-    _check_endings(options)
+    if options.out.suffix.lower() not in (".html", ".htm", ".svg", ".pdf", ".png"):
+        raise ValueError(f"--out must end in .html, .svg, .pdf or .png, not {options.out.name!r}.")
+    outputs = [options.out]
+    for path in options.export:
+        saved = path.suffix.lower() == ".npz"
+        outputs += [path] if saved else export_plan(path, options.export_format)[1]
     corpus = _corpus(options)
     classes = _classes(options, corpus)
-    check_not_input(options.out)  # Now that the inputs are known, and before the long work.
-    for path in options.export:
-        for written in export_paths(path, options.export_format):
-            check_not_input(written)
+    for path in outputs:  # Now that the inputs are known, and before the long work.
+        check_not_input(path)
     names = ["min_count", "words", "shape", "epochs", "radius", "lattice", "seed"]
     settings = {name: getattr(options, name) for name in names}
     made = plan(corpus, options.vectors, **settings).run(corpus)
@@ -140,15 +129,6 @@ def _summary(made: Run, classes: pd.Series | None) -> list[str]:
 
 def _from_here(path: Path) -> str:
     return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
-
-
-def _check_endings(options: argparse.Namespace) -> None:
-    if options.out.suffix.lower() not in (".html", ".htm", ".svg", ".pdf", ".png"):
-        raise ValueError(f"--out must end in .html, .svg, .pdf or .png, not {options.out.name!r}.")
-    endings = [*EXTENSIONS, ".npz"]
-    for path in options.export:
-        if not options.export_format and path.suffix.lower() not in endings:
-            raise ValueError(f"--export {path} must end in {', '.join(endings)}.")
 
 
 def _corpus(options: argparse.Namespace) -> Corpus:

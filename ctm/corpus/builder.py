@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ctm._util.arrays import blocks
+from ctm._util import blocks
 
 CHUNK = 1 << 22  # Tokens handled at a time, so that temporary arrays stay small.
 

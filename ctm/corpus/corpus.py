@@ -10,10 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ctm._util.arrays import blocks, frozen
-from ctm._util.checks import as_list, whole_number
-from ctm._util.display import Summarized, first_few, some_names
-from ctm._util.settings import call
+from ctm._util import Summarized, as_list, blocks, call, first_few, frozen, some_names, whole_number
 from ctm.corpus.builder import CHUNK, CorpusBuilder, categorical
 from ctm.corpus.spelling import Lookup, are_words, normalize
 
@@ -197,14 +194,8 @@ class Corpus(Summarized):
     ) -> "Corpus":
         """Narrow the corpus to some of its documents, some of its speakers, or both.
 
-        Parameters
-        ----------
-        documents : str or list of str, optional
-            Names from `documents`, with or without the extension. A folder stands for all in it.
-        speakers : str or list of str, optional
-            Names from `speakers`, such as "CHI".
-        name : str, optional
-            Left out, it is the corpus's name and what was selected.
+        Give a name or a list of them, each once. A document may lack its extension, and a folder
+        stands for all in it. Left out, `name` is the corpus's name and what was selected.
         """
         keep, label, done, asked = np.ones(len(self.segments), dtype=bool), self.name, [], {}
         for kind, wanted in ("document", documents), ("speaker", speakers):

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 
 import pandas as pd
 
-from ctm._util.paths import DATA
+from ctm._util.files import DATA
 
 Row = dict[str, str]  # A tag's `tag`, `class`, `fine` and `name`.
 

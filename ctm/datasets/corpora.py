@@ -8,8 +8,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from ctm.corpus import Corpus
-from ctm.corpus.corpus import loaded_by
+from ctm.corpus import Corpus, loaded_by
 from ctm.datasets.sources import SOURCES, is_pinned, obtain, own
 from ctm.readers import read_corpus, read_text
 

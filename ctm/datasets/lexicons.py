@@ -1,30 +1,36 @@
-"""Word classes for English and Chinese, to color and score maps. No map is ever trained on them."""
+"""What lexicons say of words: their classes, and for Chinese their pinyin and English."""
 
+import gzip
+import re
+from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
 
 import pandas as pd
+from dragonmapper.transcriptions import numbered_syllable_to_accented
 
-from ctm._util import paths
-from ctm._util.settings import call
+from ctm._util import call
+from ctm._util.files import DATA
 from ctm.classes import tag_classes, with_source
-from ctm.corpus import Corpus
-from ctm.corpus.tagsets import recognize
+from ctm.corpus import Corpus, recognize
 from ctm.datasets.corpora import bnu, mcrc, peoples_daily
 from ctm.datasets.sources import obtain, own
+
+_ENTRY = re.compile(r"^(\S+) (\S+) \[(.*?)\] /(.*)/", re.M)
+_POINTER = re.compile(r"(\w+ )?variant of|see |used in |surname |CL:|(also|Taiwan) pr\.|abbr\. for")
+_SEE = re.compile(r"(?:(?:\w+ )?variant of|see|abbr\. for) (?:\w+\|)?([\u3400-\u9fff]+)")
+_ASIDE = re.compile(r"\s*(\([^)]*\)|\[[^]]*\])")
+_LONGEST = 8  # Characters in a piece of a word that the dictionary lacks.
+
+Readings = list[tuple[str, str]]  # Numbered pinyin, and senses between slashes.
 
 
 def english_classes(fine: bool = False) -> pd.Series:
     """Give each English word the class of its commonest tag in Eric Brill's lexicon.
 
     The lexicon was made from newspapers and the Brown corpus, so it takes *tailor* for a verb.
-    Overrule it with ``classes["tailor"] = "noun"``.
-
-    Parameters
-    ----------
-    fine : bool, default False
-        Split verbs into stems, auxiliaries and past forms, the closed class into pronouns,
-        prepositions, articles and adverbs, and so on.
+    Overrule it with ``classes["tailor"] = "noun"``. `fine` splits verbs into stems, auxiliaries and
+    past forms, the closed class into pronouns, prepositions, articles and adverbs, and so on.
     """
     return _english(obtain("en-lexicon.txt"), bool(fine)).copy()
 
@@ -38,9 +44,7 @@ def _english(path: Path, fine: bool) -> pd.Series:
     tags = pd.Series({entry[0].lower(): entry[1] for entry in entries}).rename_axis("word")
     classes = tag_classes(tags, fine=fine, tagset="penn")
     if fine:
-        classes.update(
-            pd.read_csv(paths.DATA / "english-words.csv", comment="#", index_col=0)["class"]
-        )
+        classes.update(pd.read_csv(DATA / "english-words.csv", comment="#", index_col=0)["class"])
     code = call("ctm.datasets.english_classes", fine=fine or None)
     return with_source(classes, "each word's commonest tag in Eric Brill's tagger lexicon", code)
 
@@ -54,12 +58,8 @@ def tagged_chinese() -> Corpus:
 def chinese_classes(fine: bool = False) -> pd.Series:
     """Give each Chinese word the class of its commonest tag in `tagged_chinese`.
 
-    Your own copy of BNU, if it is tagged, adds the words that are missing there.
-
-    Parameters
-    ----------
-    fine : bool, default False
-        Split the six classes further: names, places, pronouns, adverbs and so on.
+    Your own copy of BNU, if it is tagged, adds the words that are missing there. `fine` splits the
+    six classes further: names, places, pronouns, adverbs and so on.
     """
     corpora = [tagged_chinese()]
     if own("bnu") and _has_classes(schoolbooks := bnu()):
@@ -73,3 +73,89 @@ def chinese_classes(fine: bool = False) -> pd.Series:
 
 def _has_classes(corpus: Corpus) -> bool:
     return corpus.tags is not None and recognize(corpus.word_tags()) is not None
+
+
+def chinese_glosses(words: Iterable[str] | None = None) -> pd.DataFrame:
+    """Look up Chinese words in CC-CEDICT (CC BY-SA 4.0), which is downloaded once.
+
+    By word, it gives `pinyin`, a short `english` label, the longer `meaning`, and whether the word
+    is `listed` whole. One that is not is glossed piece by piece, with "+" between the pieces. The
+    dictionary does not rank a word's senses, so a label can name the wrong one. With no `words`, it
+    gives the whole dictionary.
+    """
+    entries = _dictionary(obtain("cedict_1_0_ts_utf-8_mdbg.txt.gz"))
+    table = pd.read_csv(DATA / "chinese-words.csv", comment="#", encoding="utf-8")
+    usual = {word: (pinyin, english) for word, pinyin, english in table.to_numpy()}
+
+    def gloss(piece: str) -> tuple[str, str, str]:
+        pinyin, english, meaning = _gloss(entries[piece]) if piece in entries else [piece] * 3
+        if target := _SEE.match(meaning):  # The entry only points to another.
+            _, english, meaning = _gloss(entries.get(target[1], entries[piece]))
+        return *usual.get(piece, (pinyin, english)), meaning
+
+    rows = {}
+    for word in entries if words is None else words:
+        if (word in entries or word in usual) and not word.isascii():
+            rows[word] = *gloss(word), True
+        elif re.search(r"[\u3400-\u9fff]", word):
+            pinyin, english, _ = zip(*map(gloss, _pieces(word, entries)), strict=True)
+            rows[word] = " ".join(pinyin), "+".join(english), " + ".join(english), False
+    columns = ["pinyin", "english", "meaning", "listed"]
+    return pd.DataFrame(list(rows.values()), pd.Index(list(rows), name="word"), columns)
+
+
+@lru_cache(maxsize=1)
+def _dictionary(path: Path) -> dict[str, Readings]:
+    entries: dict[str, Readings] = {}
+    for traditional, simplified, pinyin, senses in _ENTRY.findall(
+        gzip.decompress(path.read_bytes()).decode()
+    ):
+        for word in dict.fromkeys([simplified, traditional]):
+            entries.setdefault(word, []).append((pinyin, senses))
+    return entries
+
+
+def _gloss(readings: Readings) -> tuple[str, str, str]:
+    """Choose the reading with the most senses, a common word before a name."""
+    options = [
+        (pinyin, [sense for sense in senses.split("/") if not _POINTER.match(sense)], senses)
+        for pinyin, senses in readings
+    ]
+    options.sort(key=lambda o: (bool(o[1]), len(o[1]) + 3 * o[0].islower()), reverse=True)
+    pinyin, senses, everything = options[0]
+    first = (senses or everything.split("/"))[0]
+    label = re.split(r"[;,]", _ASIDE.sub("", first).strip() or first)[0].removeprefix("to ")
+    label = re.sub(r"classifier (used )?for", "cl.", label)
+    if len(label) > 20 and (name := re.match(r"(?:[A-Z][\w'-]+ )+(?![A-Z])", label)):
+        label = name[0].strip()  # "Hunan province in south central China".
+    if len(label) > 20:
+        label = label[:20].rsplit(" ", 1)[0] + "…"
+    meanings = [
+        (f"{_marked(reading)}: " if len(options) > 1 else "") + "; ".join(found[:3])[:70]
+        for reading, found, _ in options[:3]
+        if found
+    ]
+    return _marked(pinyin), label, " | ".join(meanings) or first
+
+
+def _marked(pinyin: str) -> str:
+    """Turn numbered syllables, such as "lu:4 se4", into "lǜsè"."""
+    return "".join(map(_syllable, pinyin.replace("u:", "ü").split())).lstrip("' ")
+
+
+@lru_cache(maxsize=4096)
+def _syllable(numbered: str) -> str:
+    """Mark the tone. An apostrophe sets off an opening vowel, and a space a new name."""
+    gap = "'" if numbered[0] in "aeo" else " " if numbered[0].isupper() else ""
+    toned = numbered[-1] in "1234"
+    return gap + (numbered_syllable_to_accented(numbered) if toned else numbered.removesuffix("5"))
+
+
+def _pieces(word: str, entries: dict[str, Readings]) -> Iterable[str]:
+    """Cut a word into the longest pieces that the dictionary has, keeping numbers whole."""
+    while word:
+        known = (word[:n] for n in range(_LONGEST, 0, -1) if word[:n] in entries)
+        number = re.match(r"[ -~]+", word)
+        piece = number[0] if number else next(known, word[0])
+        yield piece
+        word = word[len(piece) :]

@@ -6,8 +6,8 @@ from typing import Any
 
 import pandas as pd
 
-from ctm._util import paths
-from ctm._util.display import Summarized
+from ctm._util import Summarized
+from ctm._util.files import DATA
 from ctm.corpus import Corpus
 
 MIME_TYPE = "application/vnd.ctm.comparison+json"  # docs/results.md is gathered from these.
@@ -18,7 +18,7 @@ def published() -> pd.DataFrame:
 
     `value` is the number, where there is one, and `as_printed` is the finding in words or digits.
     """
-    return pd.read_csv(paths.DATA / "published.csv", index_col="key", encoding="utf-8")
+    return pd.read_csv(DATA / "published.csv", index_col="key", encoding="utf-8")
 
 
 @dataclass(frozen=True, eq=False, repr=False)

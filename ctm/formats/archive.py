@@ -1,28 +1,22 @@
 """Save and load results whole: one .npz file of arrays and a JSON header, with no pickle."""
 
 import json
-import zlib
 from collections.abc import Callable, Mapping
 from dataclasses import asdict
 from pathlib import Path
-from tokenize import TokenError
 from typing import Any
-from zipfile import BadZipFile
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from ctm._util.arrays import frozen
-from ctm._util.files import PathLike, protect, replacing
-from ctm.corpus.builder import categorical
-from ctm.corpus.corpus import Corpus, TextOrigin, frequency_series, loaded_by
+from ctm._util import PathLike, expect, frozen, protect, replacing
+from ctm.corpus import Corpus, TextOrigin, categorical, frequency_series, loaded_by
 from ctm.formats.exports import EXTENSIONS
 from ctm.formats.som_pak import read_som_pak
 from ctm.readers.documents import existing
 from ctm.som import Lattice, WordMap
-from ctm.vectors import NeighborCounts, WordVectors
-from ctm.vectors.origin import VectorOrigin
+from ctm.vectors import NeighborCounts, VectorOrigin, WordVectors
 
 VERSION = 1
 
@@ -30,39 +24,14 @@ Result = Corpus | NeighborCounts | WordVectors | WordMap
 Parts = dict[str, Any]
 """A result taken apart. Its arrays go into the file as they are, and the rest into the header."""
 
-# What zipfile, numpy and json raise on bytes that are not as they were written.
-_DAMAGE = (
-    BadZipFile,
-    zlib.error,
-    EOFError,
-    ValueError,
-    LookupError,
-    TypeError,
-    AttributeError,
-    OSError,
-    RuntimeError,
-    MemoryError,
-    SyntaxError,
-    TokenError,
-)
-
 
 def save(obj: Result, path: PathLike) -> Path:
     """Keep a corpus, counts, vectors or a map in one file, with the parameters that made it.
 
-    If saving fails, a file that was already at `path` stays whole.
-
-    Parameters
-    ----------
-    obj : Corpus, NeighborCounts, WordVectors or WordMap
-    path : path
-        By custom it ends in ".npz".
+    By custom `path` ends in ".npz". If saving fails, a file that was already there stays whole.
     """
-    kind = next((name for name, (cls, _, _) in _KINDS.items() if isinstance(obj, cls)), None)
-    if kind is None:
-        raise ValueError(
-            f"save takes a corpus, counts, vectors or a map, not {type(obj).__name__}, and a path."
-        )
+    expect(obj, Result, "a corpus, counts, vectors or a map to save")
+    kind = next(name for name, (cls, _, _) in _KINDS.items() if isinstance(obj, cls))
     if Path(path).suffix.lower() in EXTENSIONS:
         raise ValueError(f"{path}: save writes .npz files. For other formats, use ctm.export.")
     parts = _KINDS[kind][1](obj)
@@ -77,10 +46,7 @@ def save(obj: Result, path: PathLike) -> Path:
 def load(path: PathLike) -> Any:
     """Open what `save` wrote, or a SOM_PAK file (.dat or .cod).
 
-    Raises
-    ------
-    ValueError
-        If the file is damaged, of another kind, or from a newer version.
+    Gives a corpus, counts, vectors or a map. A damaged file, or a newer version's, is refused.
     """
     path = existing(path)
     if EXTENSIONS.get(path.suffix.lower()) == "som_pak":
@@ -94,7 +60,7 @@ def load(path: PathLike) -> Any:
                     result = _KINDS[header["kind"]][2](header | arrays)
                     code = f"ctm.load({str(path.absolute())!r})"
                     return loaded_by(result, code) if isinstance(result, Corpus) else result
-        except _DAMAGE as error:
+        except Exception as error:  # Damaged bytes raise a dozen kinds in zipfile, numpy and json.
             raise ValueError(
                 f"{path} is damaged, or was not written by ctm.save. Save it again; or, if it is "
                 "text, use ctm.read_corpus."
@@ -107,6 +73,7 @@ def load(path: PathLike) -> Any:
 
 def _to_json(value: Any) -> Any:
     """Mark the tuples and dicts in `value`, which JSON would turn into lists and text keys."""
+    value = asdict(value) if isinstance(value, TextOrigin) else value
     if isinstance(value, Mapping):
         return {"dict": [[_to_json(key), _to_json(item)] for key, item in value.items()]}
     if isinstance(value, tuple):
@@ -135,12 +102,8 @@ def _require(sound: Any) -> None:
         raise ValueError("The parts of the file do not fit together.")
 
 
-def _text_parts(text: TextOrigin | None) -> Parts:
-    return {"text": _to_json(asdict(text))} if text else {}
-
-
 def _text(parts: Parts) -> TextOrigin | None:
-    if "text" not in parts:
+    if not parts.get("text"):
         return None
     text = TextOrigin(**_from_json(parts["text"]))
     protect(text.files)
@@ -148,7 +111,8 @@ def _text(parts: Parts) -> TextOrigin | None:
 
 
 def _corpus_parts(corpus: Corpus) -> Parts:
-    parts = {"name": corpus.name, "source": _to_json(corpus.source), **_text_parts(corpus.origin)}
+    parts = {"name": corpus.name, "source": _to_json(corpus.source)}
+    parts["text"] = _to_json(corpus.origin)
     columns = {name: pd.Categorical(corpus.segments[name]) for name in ("document", "speaker")}
     for name, column in {"token": corpus.tokens, "tag": corpus.tags, **columns}.items():
         if column is not None:
@@ -181,7 +145,7 @@ def _counts_parts(counts: NeighborCounts) -> Parts:
         "offsets": [int(offset) for offset in counts.matrices],
         "corpus": counts.corpus,
         "parameters": _to_json(counts.parameters),
-        **_text_parts(counts.text),
+        "text": _to_json(counts.text),
     }
     square = len(counts.words) == len(counts.contexts)
     for offset, matrix in counts.matrices.items():
@@ -214,9 +178,8 @@ def _vectors_parts(vectors: WordVectors) -> Parts:
         "corpus": vectors.corpus,
         "parameters": _to_json(vectors.parameters),
         "dropped": vectors.dropped,
-        "origin": vars(vectors.origin)
-        | {"method": None, "text": None},  # These have their own parts.
-        **_text_parts(vectors.origin.text),
+        "origin": vars(vectors.origin) | {"method": None, "text": None},  # Both stand apart.
+        "text": _to_json(vectors.origin.text),
     }
 
 

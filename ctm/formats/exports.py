@@ -2,7 +2,8 @@
 
 import re
 import warnings
-from collections.abc import Callable, Iterable
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
@@ -10,74 +11,81 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from ctm._util.checks import one_of
-from ctm._util.files import PathLike, replacing
+from ctm._util import PathLike, expect, one_of, replacing, reporting
 from ctm.corpus.spelling import FORMULA
-from ctm.formats.som_pak import write_som_pak
-from ctm.formats.text import number_lines, renamed, write_lines
 from ctm.som import WordMap
 from ctm.vectors import NeighborCounts, WordVectors
 
-FORMATS = {
-    "csv": (".csv",),
-    "word2vec": (".vec", ".w2v", ".txt"),
-    "matlab": (".mat",),
-    "som_pak": (".dat", ".cod"),
-    "dislex": (".dislex",),
-    "emergent": (".dtbl", ".emergent"),
-    "projector": (".tsv",),
-}
-"""The formats of `export`, each with the extensions that stand for it, the usual one first."""
-
-EXTENSIONS = {extension: name for name, known in FORMATS.items() for extension in known}
+Exportable = WordVectors | WordMap | NeighborCounts
 
 
-def export(
-    obj: WordVectors | WordMap | NeighborCounts, path: PathLike, format: str | None = None
-) -> list[Path]:
+def renamed(words: Sequence[str], forbidden: str | None = r"[\s\x00]") -> list[str]:
+    """Write _ for what the pattern `forbidden` finds, and number any name that is then taken.
+
+    A warning says what was renamed.
+    """
+    pattern = re.compile(forbidden or "(?!)")
+    names, reserved, used, last = [], set(words), set(), Counter[str]()
+    for word in words:
+        name = stem = pattern.sub("_", word) or "_"
+        while name in used or (name != word and name in reserved):
+            last[stem] += 1
+            name = f"{stem}_{last[stem] + 1}"
+        used.add(name)
+        names.append(name)
+    if changes := [f"{a!r} to {b!r}" for a, b in zip(words, names, strict=True) if a != b]:
+        warnings.warn(
+            f"Renamed {len(changes):,} of the words, as each needs a name of its own that the "
+            f"format allows: {', '.join(changes[:5])}{' …' * (len(changes) > 5)}",
+            stacklevel=2,
+        )
+    return names
+
+
+def number_lines(matrix: np.ndarray, separator: str) -> Iterator[str]:
+    """Yield each row, with enough digits to be read back exactly."""
+    line = separator.join(["%.9g" if matrix.dtype == np.float32 else "%r"] * matrix.shape[1])
+    with reporting("Writing", unit="row") as report:
+        for done, row in enumerate(matrix, 1):
+            yield line % tuple(row.tolist())
+            report(done, len(matrix))
+
+
+def write_lines(path: Path, *groups: Iterable[str], encoding: str = "utf-8") -> None:
+    """Write the lines of each group in turn, with the same line ends on every system."""
+    with path.open("w", encoding=encoding, newline="") as file:
+        for lines in groups:
+            file.writelines(f"{line}\n" for line in lines)
+
+
+def export(obj: Exportable, path: PathLike, format: str | None = None) -> list[Path]:
     """Write vectors, a map or neighbor counts for another tool.
 
     If writing fails, a file that was already at `path` stays whole. Where a format forbids a
-    character in a word, the word is renamed, with a warning.
-
-    Parameters
-    ----------
-    obj : WordVectors, WordMap or NeighborCounts
-        Counts go only to CSV and MATLAB. Formats that have no place for a map get its vectors.
-    path : path
-    format : str, optional
-        "csv", "word2vec", "matlab", "som_pak", "dislex", "emergent" or "projector". Left out, it
-        follows from the extension.
-
-    Returns
-    -------
-    list of pathlib.Path
-        The files written: two for "projector" (vectors, then metadata), and otherwise one.
+    character in a word, the word is renamed, with a warning. `format` is "csv", "word2vec",
+    "matlab", "som_pak", "dislex", "emergent" or "projector"; left out, it follows from the
+    extension. Counts go only to CSV and MATLAB. Formats that have no place for a map get its
+    vectors. Gives the files written: two for "projector" (vectors, then metadata), and otherwise
+    one.
     """
-    if not isinstance(obj, WordVectors | WordMap | NeighborCounts):
-        raise ValueError(
-            f"export takes vectors, a map or counts and then a path, not {type(obj).__name__}. "
-            "To keep a corpus, use ctm.save."
-        )
-    path = Path(path)
-    if format is None and path.suffix.lower() not in EXTENSIONS:
-        raise ValueError(
-            f"{path}: cannot tell the format. End the name in one of {' '.join(EXTENSIONS)}, or "
-            f"give format= as one of {', '.join(FORMATS)}. For .npz, use ctm.save."
-        )
-    format = one_of("format", format or EXTENSIONS[path.suffix.lower()], FORMATS)
+    expect(obj, Exportable, "vectors, a map or counts to export (a corpus is for ctm.save)")
+    format, paths = export_plan(Path(path), format)
     if isinstance(obj, NeighborCounts) and format not in ("csv", "matlab"):
         raise ValueError(f"Counts go to csv or matlab. For {format}, make vectors of them first.")
-    paths = export_paths(path, format)
     with ExitStack() as stack:
-        _WRITERS[format](obj, *(stack.enter_context(replacing(each)) for each in paths))
+        FORMATS[format][0](obj, *(stack.enter_context(replacing(each)) for each in paths))
     return paths
 
 
-def export_paths(path: Path, format: str | None) -> list[Path]:
-    """List the files that an export to `path` writes."""
-    two = (format or EXTENSIONS.get(path.suffix.lower())) == "projector"
-    return [path, path.with_stem(f"{path.stem}_metadata")] if two else [path]
+def export_plan(path: Path, format: str | None) -> tuple[str, list[Path]]:
+    """Settle the format of an export to `path`, and list the files that it writes."""
+    if not (format := format or EXTENSIONS.get(path.suffix.lower())):
+        raise ValueError(
+            f"{path}: cannot tell the format. The name must end in one of {' '.join(EXTENSIONS)}, "
+            f"or give format= as one of {', '.join(FORMATS)}. For .npz, use ctm.save."
+        )
+    metadata = [path.with_stem(f"{path.stem}_metadata")] * (format == "projector")
+    return one_of("format", format, FORMATS), [path, *metadata]
 
 
 def _vectors(obj: WordVectors | WordMap) -> WordVectors:
@@ -94,7 +102,7 @@ def _csv_cells(words: Iterable[str]) -> list[str]:
     return ['"' + c.replace('"', '""') + '"' if re.search(r'[",;\s]|^$', c) else c for c in cells]
 
 
-def _write_csv(obj: WordVectors | WordMap | NeighborCounts, path: Path) -> None:
+def _write_csv(obj: Exportable, path: Path) -> None:
     words = _csv_cells(obj.words)
     if isinstance(obj, WordVectors):
         header = ",".join(["word", *(f"v{i + 1}" for i in range(obj.matrix.shape[1]))])
@@ -112,7 +120,7 @@ def _write_csv(obj: WordVectors | WordMap | NeighborCounts, path: Path) -> None:
     write_lines(path, [header], lines, encoding="utf-8-sig")  # Excel needs the byte order mark.
 
 
-def _write_matlab(obj: WordVectors | WordMap | NeighborCounts, path: Path) -> None:
+def _write_matlab(obj: Exportable, path: Path) -> None:
     from scipy.io import savemat
     from scipy.io.matlab import MatWriteError
 
@@ -147,6 +155,22 @@ def _write_word2vec(obj: WordVectors | WordMap, path: Path) -> None:
     write_lines(path, [f"{count} {dims}"], _word_lines(_vectors(obj)))
 
 
+def _write_som_pak(obj: WordVectors | WordMap, path: Path) -> None:
+    """Write a line per word, or for a map a line per node with its words as labels."""
+    names = renamed(obj.words, r"[\s\x00]|(?<=^weight)=|(?<=^fixed)=")
+    if isinstance(obj, WordVectors):
+        header, matrix, labels = str(obj.matrix.shape[1]), obj.matrix, [[name] for name in names]
+    else:
+        matrix, labels = obj.models, [[] for _ in obj.models]
+        for name, node in zip(names, obj.winners, strict=True):
+            labels[node].append(name)
+        rows, cols = obj.shape
+        neighborhood = obj.parameters.get("neighborhood", "gaussian")
+        header = f"{matrix.shape[1]} {obj.lattice.kind[:4]} {cols} {rows} {neighborhood}"
+    lines = zip(number_lines(matrix, " "), labels, strict=True)
+    write_lines(path, [header], (" ".join([numbers, *words]) for numbers, words in lines))
+
+
 def _write_dislex(obj: WordVectors | WordMap, path: Path) -> None:
     count, dims = _vectors(obj).matrix.shape
     if count > 300 or dims > 210:
@@ -177,12 +201,14 @@ def _write_projector(obj: WordVectors | WordMap, path: Path, metadata: Path) -> 
         write_lines(metadata, names)
 
 
-_WRITERS: dict[str, Callable[..., None]] = {
-    "csv": _write_csv,
-    "word2vec": _write_word2vec,
-    "matlab": _write_matlab,
-    "som_pak": write_som_pak,
-    "dislex": _write_dislex,
-    "emergent": _write_emergent,
-    "projector": _write_projector,
+# Each format's writer, then the extensions that stand for it.
+FORMATS: dict[str, tuple[Callable[..., None], str]] = {
+    "csv": (_write_csv, ".csv"),
+    "word2vec": (_write_word2vec, ".vec .w2v .txt"),
+    "matlab": (_write_matlab, ".mat"),
+    "som_pak": (_write_som_pak, ".dat .cod"),
+    "dislex": (_write_dislex, ".dislex"),
+    "emergent": (_write_emergent, ".dtbl .emergent"),
+    "projector": (_write_projector, ".tsv"),
 }
+EXTENSIONS = {ending: name for name, (_, endings) in FORMATS.items() for ending in endings.split()}

@@ -1,13 +1,12 @@
-"""Read and write the files of SOM_PAK: vectors (.dat) and maps (.cod)."""
+"""Read the files of SOM_PAK: vectors (.dat) and maps (.cod)."""
 
 import re
 import warnings
-from pathlib import Path
 
 import numpy as np
 
-from ctm._util.files import PathLike
-from ctm.formats.text import number_lines, renamed, write_lines
+from ctm._util import PathLike
+from ctm.formats.exports import renamed
 from ctm.readers.documents import Document, open_document
 from ctm.som import Lattice, WordMap
 from ctm.vectors import WordVectors
@@ -20,33 +19,11 @@ _HEADER = re.compile(
 _QUALIFIERS = ("weight=", "fixed=")  # They stand among the labels, and steer training.
 
 
-def write_som_pak(obj: WordVectors | WordMap, path: Path) -> None:
-    """Write a line per word, or for a map a line per node with its words as labels."""
-    names = renamed(obj.words, r"[\s\x00]|(?<=^weight)=|(?<=^fixed)=")
-    if isinstance(obj, WordVectors):
-        header, matrix, labels = str(obj.matrix.shape[1]), obj.matrix, [[name] for name in names]
-    else:
-        matrix, labels = obj.models, [[] for _ in obj.models]
-        for name, node in zip(names, obj.winners, strict=True):
-            labels[node].append(name)
-        rows, cols = obj.shape
-        neighborhood = obj.parameters.get("neighborhood", "gaussian")
-        header = f"{matrix.shape[1]} {obj.lattice.kind[:4]} {cols} {rows} {neighborhood}"
-    lines = zip(number_lines(matrix, " "), labels, strict=True)
-    write_lines(path, [header], (" ".join([numbers, *words]) for numbers, words in lines))
-
-
 def read_som_pak(path: PathLike, *, encoding: str | None = None) -> WordVectors | WordMap:
     """Read a SOM_PAK file: vectors, or a map if its first line gives a lattice and a size.
 
     A map's file has no inputs, so each label gets the vector of its node. Labels that repeat are
-    numbered, and missing ones are made up.
-
-    Parameters
-    ----------
-    path : path
-    encoding : str, optional
-        Left out, it is detected.
+    numbered, and missing ones are made up. Left out, the `encoding` is detected.
     """
     document = open_document(path, encoding)
     lines = (

@@ -9,12 +9,11 @@ import pandas as pd
 import plotly.graph_objects as go
 from pandas.api.types import is_numeric_dtype
 
-from ctm._util.checks import whole_number
-from ctm._util.display import counted
+from ctm._util import counted, expect, whole_number
 from ctm.analysis import Accuracy, Trials
 from ctm.corpus import Corpus
 from ctm.plot.colors import INK, MUTED, class_colors, series_colors, tint
-from ctm.plot.layout.page import Page, axis, expect, legend_name, note, scatter, strokes
+from ctm.plot.layout.page import Page, axis, legend_name, note, scatter, strokes
 from ctm.plot.layout.text import literal, shortened, text_width, wrapped
 from ctm.recipe import provenance
 
@@ -36,20 +35,10 @@ def lines(
 ) -> go.Figure:
     """Draw one column of a table against another. Repeated rows give a mean and its SD.
 
-    Parameters
-    ----------
-    table : pandas.DataFrame
-        A row per measurement, as from `ctm.sweep`.
-    x, y : str
-        The columns across and up. Their names are the axes' titles.
-    color : str, optional
-        A column with a line for each of its values.
-    title : str, optional
-    caption : str, optional
-        Name the corpus and the parameters here.
-    log_x, log_y : bool, default False
-    percent : bool, default False
-        Show the fractions in `y` as percentages.
+    `table` has a row per measurement, as from `ctm.sweep`. The columns `x` and `y` run across and
+    up, and give the axes their titles. There is a line for each value of the column `color`.
+    `percent` shows the fractions in `y` as percentages. Name the corpus and the settings in
+    `caption`.
     """
     points, spread = _means(table, x, y, color)
     points = _described(points, percent)
@@ -81,12 +70,7 @@ def bars(
 ) -> go.Figure:
     """Draw a horizontal bar for each category, in the order given, with its mean and SD.
 
-    Parameters
-    ----------
-    table, color, title, caption, log_y, percent
-        As for `lines`.
-    x, y : str
-        The column of categories, and the column of values.
+    `x` is the column of categories, and `y` the column of values. The rest is as for `lines`.
     """
     points, spread = _means(table, x, y, color)
     groups, series = points["x"].unique(), points["series"].unique()
@@ -114,14 +98,9 @@ def frequency_curve(
 ) -> go.Figure:
     """Draw what each frequency threshold keeps: its share of the vocabulary, and of the text.
 
-    Parameters
-    ----------
-    corpus : Corpus
-    min_count : int, optional
-        A threshold to mark.
-    title : str, optional
+    `min_count` is a threshold to mark.
     """
-    expect(corpus, Corpus, "ctm.read_corpus")
+    expect(corpus, Corpus, "a corpus from ctm.read_corpus")
     counts = corpus.frequencies.to_numpy()
     chosen = [] if min_count is None else [whole_number("min_count", min_count)]
     thresholds = np.unique([*np.geomspace(1, counts[0], 90).round().astype(int), *chosen])
@@ -156,23 +135,16 @@ def accuracy(
 ) -> go.Figure:
     """Draw k-NN accuracy by class and overall, with standard deviations and the baseline.
 
-    Parameters
-    ----------
-    trials : result of `ctm.knn_trials` or `ctm.knn_accuracy`, or a dict of them by name
-    published : dict, optional
-        Fractions by class or "overall", drawn as diamonds.
-    published_label : str
-        Their name in the legend. Say which corpus they come from.
-    title : str, optional
-    caption : str, optional
-        Added to the caption, which names the corpus and the settings.
+    `trials` is a result of `ctm.knn_trials` or `ctm.knn_accuracy`, or a dict of them by name.
+    `published` gives fractions by class or "overall", drawn as diamonds; let `published_label` say
+    which corpus they come from. `caption` is added to the corpus and the settings.
     """
     given = trials if isinstance(trials, Mapping) and trials else {"": trials}
     named: dict[str, Any] = {
         str(name): Trials((t,)) if isinstance(t, Accuracy) else t for name, t in given.items()
     }
     for one in named.values():
-        expect(one, Trials, "ctm.knn_trials or ctm.knn_accuracy")
+        expect(one, Trials, "a score from ctm.knn_trials or ctm.knn_accuracy")
     published = dict(published if published is not None else {})
     if not all(0 <= value <= 1 for value in published.values()):
         raise ValueError(f"published must be fractions, such as 0.72 for 72%, not {published}.")
@@ -223,7 +195,7 @@ def accuracy(
 
 def _means(table: pd.DataFrame, x: str, y: str, color: str | None) -> tuple[pd.DataFrame, str]:
     """Give the `mean` and `std` of each `series` at each `x`, and a sentence for the caption."""
-    expect(table, pd.DataFrame, "ctm.sweep, or any table")
+    expect(table, pd.DataFrame, "a table, as from ctm.sweep")
     for column in (x, y, color or x):
         if column not in table:
             raise ValueError(f"The table has no column {column!r}. Choose from {list(table)}.")

@@ -5,38 +5,12 @@ from collections.abc import Hashable, Iterable
 from itertools import count
 from zlib import crc32
 
+from ctm._util import data_table
 from ctm.classes import UNCLASSED
 
 INK, MUTED, FAINT, RULE = "#1f2328", "#57606a", "#f4f5f7", "#d0d5db"
 
-# The six main classes differ in lightness or along blue to yellow, which red-green color
-# blindness leaves intact. Kinds of nouns are blues, most verbs reds, the rest muted.
-CLASS_COLORS = {
-    "noun": "#1560d4",
-    "name": "#14207a",
-    "place": "#00738f",
-    "organization": "#2b4fb0",
-    "time": "#3f5a85",
-    "verb": "#c94300",
-    "verb stem": "#c94300",
-    "auxiliary": "#5b3fd9",
-    "past form": "#a3104a",
-    "-ing form": "#996000",
-    "adjective": "#007a62",
-    "quantifier": "#8a1a8c",
-    "numeral": "#8a1a8c",
-    "classifier": "#523a00",
-    "closed": "#23272e",
-    "pronoun": "#23272e",
-    "preposition": "#0b4a26",
-    "article": "#6b6b6b",
-    "determiner": "#75549c",
-    "adverb": "#6b6b00",
-    "conjunction": "#85564a",
-    "particle": "#4d2245",
-    "other": "#546e70",
-    UNCLASSED: "#70757d",
-}
+CLASS_COLORS: dict[str, str] = data_table("colors")
 _RANK = {name: rank for rank, name in enumerate(CLASS_COLORS)}
 _MAIN = [CLASS_COLORS[name] for name in ("noun", "verb", "adjective", "quantifier", "closed")]
 _MAIN += [CLASS_COLORS["classifier"]]
@@ -48,16 +22,7 @@ def class_colors(names: Iterable[Hashable]) -> dict[Hashable, str]:
     """Give each class a color of its own, in the order of a legend.
 
     The usual word classes always have the same colors. Any other name chooses one by its spelling,
-    and takes the next free one if another class has it.
-
-    Parameters
-    ----------
-    names : iterable of str
-
-    Returns
-    -------
-    dict
-        A color such as "#1560d4" by name.
+    and takes the next free one if another class has it. Gives a color such as "#1560d4" by name.
     """
     ordered = sorted(set(names), key=_order)
     colors: dict[Hashable, str] = {}

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from ctm._util.display import counted
+from ctm._util import counted, expect
 from ctm.classes import UNCLASSED, Classes
 from ctm.plot.colors import FAINT, INK, MUTED, class_colors, tint
-from ctm.plot.layout.page import WIDTH, Page, Trace, expect, note, scatter, swatches
+from ctm.plot.layout.page import WIDTH, Page, Trace, note, scatter, swatches
 from ctm.plot.layout.placement import place_labels
 from ctm.plot.layout.text import brief, literal, shortened, text_width
 from ctm.plot.layout.view import View, map_axes, painted, whole
@@ -105,7 +105,7 @@ def hits(
     width, height : int, optional
         The figure's width, and the most that its height may be, in pixels.
     """
-    expect(som, WordMap, "ctm.train_map")
+    expect(som, WordMap, "a map from ctm.train_map")
     named = words if isinstance(words, Mapping) else {"": som.words if words is None else words}
     if not 1 <= len(named) <= MOST_SETS:
         raise ValueError(f"Give 1 to {MOST_SETS} sets of words, not {len(named)}.")
@@ -157,14 +157,9 @@ def zones(
 ) -> go.Figure:
     """Color each node by the class with the most hits on it, as in Kohonen's Figure 14.
 
-    Parameters
-    ----------
-    som, classes, title, width, height
-        As for `word_map`.
-    tokens : bool, default False
-        Count each word as often as it occurs.
+    With `tokens`, each word counts as often as it occurs. The rest is as for `word_map`.
     """
-    expect(som, WordMap, "ctm.train_map")
+    expect(som, WordMap, "a map from ctm.train_map")
     kinds, colors = classed(som.words, classes)
     colors = {name: tint(color, 0.8) for name, color in colors.items() if name != UNCLASSED}
     codes, names = zone_codes(som, kinds, colors, tokens), [None, *colors]

@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from ctm._util.checks import one_of, whole_number
+from ctm._util import expect, one_of, whole_number
 from ctm.analysis import clusters, decision_zones
 from ctm.classes import UNCLASSED, Classes
 from ctm.plot.colors import tint
-from ctm.plot.layout.page import WIDTH, Page, Trace, expect, swatches
+from ctm.plot.layout.page import WIDTH, Page, Trace, swatches
 from ctm.plot.layout.view import Bounds, View, cells, map_axes, painted, whole, within
 from ctm.plot.words import Glosses, by_node, listing, word_table
 from ctm.plot.zoom import hidden_note, kept_for_zoom, node_labels
@@ -63,7 +63,7 @@ def word_map(
     width, height : int
         The figure's size in pixels. Left out, the height follows from the map's proportions.
     """
-    expect(som, WordMap, "ctm.train_map")
+    expect(som, WordMap, "a map from ctm.train_map")
     if background is not None:
         one_of("background", background, ["classes", "umatrix"])
     points = som.lattice.xy[som.winners]
@@ -102,7 +102,7 @@ def umatrix(
 
     The options are those of `word_map`.
     """
-    expect(som, WordMap, "ctm.train_map")
+    expect(som, WordMap, "a map from ctm.train_map")
     distances = som.umatrix().astype(np.float32)
     order = np.argsort(-som.frequencies.to_numpy(), kind="stable")
     words = by_node(som.winners[order], (som.words[i] for i in order))

@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from ctm._util import expect
 from ctm.analysis import clusters
 from ctm.classes import Classes
 from ctm.plot.colors import INK, MUTED, RULE, series_colors
-from ctm.plot.layout.page import Page, Trace, entry, expect, scatter, strokes, swatches
+from ctm.plot.layout.page import Page, Trace, entry, scatter, strokes, swatches
 from ctm.plot.layout.view import View, map_axes, whole
 from ctm.plot.maps import regions
 from ctm.plot.words import Glosses, label_traces, place, word_table
@@ -30,18 +31,12 @@ def replay(
 ) -> go.Figure:
     """Animate a small map as it orders itself. At rest, the figure shows the last state.
 
-    Parameters
-    ----------
-    maps : list of WordMap
-        The same words on the same lattice, at one moment of training each.
-    classes, title
-        As for `word_map`.
-    epochs : list of int, optional
-        The epoch of each map, if not 0, 1, 2 and so on.
+    `maps` have the same words on the same lattice, at one moment of training each. `epochs` names
+    those moments, if not 0, 1, 2 and so on. The rest is as for `word_map`.
     """
     maps = list(maps) if isinstance(maps, Iterable) else []
     for som in maps:
-        expect(som, WordMap, "ctm.train_map")
+        expect(som, WordMap, "a map from ctm.train_map")
     if len({(som.words, som.lattice) for som in maps}) != 1:
         raise ValueError("A replay needs a list of maps with the same words and the same shape.")
     names = [str(epoch) for epoch in (range(len(maps)) if epochs is None else epochs)]
@@ -96,20 +91,13 @@ def shifts(
 ) -> go.Figure:
     """Draw an arrow for each word, from its place by one corpus to its place by another.
 
-    Parameters
-    ----------
-    som : WordMap
-        The map to draw on. Its commonest words appear in gray, as landmarks.
-    before, after : WordVectors
-        Vectors from two corpora, made with the same settings and seed as the map's own.
-    words : list of str
-        Words that both have.
-    glosses, labels, title
-        As for `word_map`.
+    `before` and `after` are vectors from two corpora that both have the `words`, made with the same
+    settings and seed as the map's own. Its commonest words appear in gray, as landmarks. The rest
+    is as for `word_map`.
     """
-    expect(som, WordMap, "ctm.train_map")
+    expect(som, WordMap, "a map from ctm.train_map")
     for vectors in (before, after):
-        expect(vectors, WordVectors, "ctm.context_vectors")
+        expect(vectors, WordVectors, "vectors from ctm.context_vectors")
     before = before.select(words)
     after = after.select(before.words)
     starts, ends = (

@@ -6,9 +6,10 @@ from dataclasses import replace
 import numpy as np
 import plotly.graph_objects as go
 
+from ctm._util import expect
 from ctm.classes import Classes
 from ctm.plot.colors import MUTED
-from ctm.plot.layout.page import Page, axis, entry, expect, scatter, strokes, swatches
+from ctm.plot.layout.page import Page, axis, entry, scatter, strokes, swatches
 from ctm.plot.layout.text import line_height, text_width
 from ctm.plot.layout.view import View
 from ctm.plot.words import Glosses, hover_texts, label_traces, place, word_table
@@ -111,7 +112,7 @@ def dendrogram(
 
 
 def _matrix(vectors: WordVectors, figure: str) -> np.ndarray:
-    expect(vectors, WordVectors, "ctm.context_vectors (or a map's .vectors)")
+    expect(vectors, WordVectors, "vectors from ctm.context_vectors (or a map's .vectors)")
     if len(vectors) > MOST_WORDS[figure]:
         raise ValueError(
             f"{figure} can show at most {MOST_WORDS[figure]:,} words, not {len(vectors):,}. "

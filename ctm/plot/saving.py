@@ -6,50 +6,26 @@ import struct
 import zlib
 from html import escape, unescape
 from pathlib import Path
+from string import Template
 from typing import Any
 
 import plotly.graph_objects as go
 import plotly.io as pio
 
-from ctm._util.files import SIGNATURE, PathLike, replacing
-from ctm.plot.layout.page import expect
+from ctm._util import PathLike, expect, replacing
+from ctm._util.files import SIGNATURE
 from ctm.plot.zoom import zoom_script
 
 CONFIG = {"displaylogo": False, "showSendToCloud": False, "showTips": False, "responsive": False}
-
-_PAGE = """<!DOCTYPE html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width={width}">
-<link rel="icon" href="data:,">
-<title>{title}</title>
-<style>
-body {{ margin: 0; padding: 16px; background: #f4f5f7; font: 13px Arial, sans-serif; }}
-main {{ width: {width}px; margin: auto; padding: 10px; background: white; border-radius: 8px;
-  box-shadow: 0 1px 4px #0002; }}
-p {{ margin: 4px 10px; color: #57606a; }}
-</style>
-</head>
-<body><main>
-<p>Hover for details. Drag to zoom in, double-click to zoom out. Click the legend to hide.</p>
-{figure}
-</main></body>
-</html>
-"""
 
 
 def save(figure: go.Figure, path: PathLike) -> Path:
     """Save a figure in the format that the file's extension names.
 
-    Parameters
-    ----------
-    figure : plotly.graph_objects.Figure
-    path : str or Path
-        Ending in .html for an interactive page that works offline, or in .svg, .pdf or .png. The
-        pictures need the kaleido package and Chrome or Chromium.
+    That is .html for an interactive page that works offline, or .svg, .pdf or .png. The pictures
+    need the kaleido package and Chrome or Chromium.
     """
-    expect(figure, go.Figure, "a ctm.plot function")
+    expect(figure, go.Figure, "a figure from a ctm.plot function")
     path = Path(path).expanduser()
     kind = path.suffix.lower().lstrip(".")
     if kind not in ("html", "htm", "svg", "pdf", "png"):
@@ -64,7 +40,8 @@ def _page(figure: go.Figure) -> str:
     body = pio.to_html(figure, CONFIG, auto_play=False, full_html=False, div_id="figure")
     body += zoom_script(figure)
     title = unescape((figure.layout.title.text or "Contextual map").replace("<br>", " "))
-    return _PAGE.format(title=escape(title), width=figure.layout.width or 900, figure=body)
+    frame = Template(Path(__file__).with_name("page.html").read_text(encoding="utf-8"))
+    return frame.substitute(title=escape(title), width=figure.layout.width or 900, figure=body)
 
 
 def _signed(content: bytes, kind: str) -> bytes:

@@ -6,10 +6,9 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from ctm._util.checks import one_of
-from ctm._util.display import counted
+from ctm._util import counted, one_of
 from ctm.classes import UNCLASSED, Classes, classes_of
-from ctm.corpus.spelling import lookup
+from ctm.corpus import lookup
 from ctm.plot.colors import INK, class_colors
 from ctm.plot.layout.page import Trace, entry, scatter, strokes
 from ctm.plot.layout.placement import place_labels

@@ -5,8 +5,7 @@ from html.entities import html5
 from typing import Any
 from xml.parsers import expat
 
-from ctm.corpus.builder import Token
-from ctm.corpus.spelling import are_words
+from ctm.corpus import Token, are_words
 from ctm.readers.documents import Document
 from ctm.readers.reading import Reading
 

@@ -8,21 +8,15 @@ from concurrent.futures import Executor
 from functools import partial
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
-from ctm._util.checks import as_list, one_of
-from ctm._util.display import some_names
-from ctm._util.files import PathLike, file_key, protect
-from ctm._util.progress import reporting
-from ctm._util.settings import call
-from ctm.corpus.builder import CorpusBuilder
-from ctm.corpus.corpus import Corpus, TextOrigin, loaded_by
-from ctm.corpus.spelling import normalize
+from ctm._util import PathLike, as_list, call, file_key, one_of, protect, reporting, some_names
+from ctm.corpus import Corpus, CorpusBuilder, TextOrigin, loaded_by, normalize
 from ctm.readers.annotated import read_chat, read_conllu, read_xml
 from ctm.readers.documents import EXCEL, Document, existing, find_documents, open_input
 from ctm.readers.plain import read_plain
-from ctm.readers.reading import Options, Reading
+from ctm.readers.reading import Options, Reading, UserWord
 from ctm.readers.table import read_table
-from ctm.readers.tokenizer import UserWord
 
 READERS: dict[str, Callable[[Document, Reading], str | None]] = {
     "text": read_plain,
@@ -33,12 +27,10 @@ READERS: dict[str, Callable[[Document, Reading], str | None]] = {
     "xml": read_xml,
     "table": read_table,
 }
+_CONLLU = rb"(#.*+\s+)*+(# sent_id ?=|1(-\d)?(\t[^\t\n]+){9})"
 # How each format gives itself away: by its extension, or else by how it begins.
 _SIGNS = {
-    "conllu": (
-        (".conllu", ".conll", ".conllup"),
-        rb"(#.*+\s+)*+(# sent_id ?=|1(-\d)?(\t[^\t\n]+){9})",
-    ),
+    "conllu": ((".conllu", ".conll", ".conllup"), _CONLLU),
     "chat": ((".cha", ".chat"), rb"@(UTF8|Begin)\s|\*[A-Z0-9]{3}:\t"),
     "xml": ((".xml", ".tei"), rb"<\?xml\s|(<[^<>]+>\s*)*<w[\s>]"),
     "table": ((".csv", ".tsv", ".tab", *EXCEL), rb"sep=.\n"),
@@ -97,11 +89,6 @@ def read_corpus(
     -------
     Corpus
         Its repr shows the format, the encoding and the first words: check them.
-
-    Raises
-    ------
-    ValueError, OSError
-        If any file cannot be read. The message names it.
     """
     paths = [existing(each) for each in as_list(path)]
     options = Options(format, column, bool(tags), _user_words(user_dict))
@@ -114,18 +101,13 @@ def read_corpus(
     corpus = _read(documents, options, label, lowercase, language, executor, skipped)
 
     entries = [" ".join(str(x) for x in entry if x is not None) for entry in options.user_words]
-    given = {"format": format, "encoding": encoding, "language": language, "column": column}
-    more = {
-        "tags": bool(tags),
-        "user_dict": dictionary or entries,
-        "name": name,
-        "exclude": excluded,
-    }
-    named = {key: value for key, value in (given | more).items() if value}
-    where = repr(_whole(paths[0]) if len(paths) == 1 else list(map(_whole, paths)))
-    loaded_by(
-        corpus, call("ctm.read_corpus", where, **named, lowercase=None if lowercase else False)
-    )
+    given: dict[str, Any] = {"format": format, "encoding": encoding, "language": language}
+    given |= {"column": column, "tags": bool(tags), "user_dict": dictionary or entries}
+    given |= {"name": name, "exclude": excluded}
+    named = {key: value for key, value in given.items() if value}
+    named |= {} if lowercase else {"lowercase": False}
+    where = _whole(paths[0]) if len(paths) == 1 else list(map(_whole, paths))
+    loaded_by(corpus, call("ctm.read_corpus", repr(where), **named))
     return corpus if speakers is None else corpus.select(speakers=speakers, name=name)
 
 

@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path, PurePath
 from typing import TextIO
 
-from ctm._util.files import PathLike, file_key, protect
+from ctm._util import PathLike, data_table, file_key, protect
 from ctm.readers.results import is_own_result
 
 MAX_FILE_BYTES = 4_000_000_000
@@ -25,54 +25,15 @@ _LITTER = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _AS_TEXT = "Save its text as plain text (.txt), and read that."
-# Files that hold no plain text: what they are, their extensions, their first bytes, the remedy.
-_FOREIGN = [
-    ("a PDF", ".pdf", rb"%PDF-", _AS_TEXT),
-    (
-        "a Word or other office document",
-        ".doc .docx .odt .pages .ppt .pptx",
-        rb"\xd0\xcf\x11\xe0",
-        _AS_TEXT,
-    ),
-    ("in rich text format (RTF)", ".rtf", rb"\{\\rtf", _AS_TEXT),
-    (
-        "a web page or e-book",
-        ".html .htm .xhtml .epub",
-        rb"(?i:(\xef\xbb\xbf)?\s*<(!doctype html|html[\s>]))",
-        _AS_TEXT,
-    ),
-    ("a spreadsheet", ".xls .ods .numbers", None, "Save it as CSV or .xlsx, and read that."),
-    ("JSON", ".json .jsonl", None, "Save its texts as a CSV table, and read that."),
-    ("a file of timed annotations", ".textgrid .eaf .srt .vtt", None, _AS_TEXT),
-    ("a saved result", ".npz", None, "Open it with ctm.load."),
-    ("a notebook", ".ipynb", None, "Keep the texts in a folder of their own."),
-    (
-        "a compressed archive",
-        ".zip .gz .tgz .bz2 .xz .7z .rar .tar .zst",
-        rb"PK\x03\x04|\x1f\x8b",
-        "Unpack it first.",
-    ),
-    (
-        "a picture or recording",
-        ".png .jpg .jpeg .gif .tif .tiff .svg .wav .mp3 .mp4 .mov",
-        rb"\x89PNG|\xff\xd8\xff|GIF8[79]a",
-        "Transcribe it, or leave it out.",
-    ),
-]
+_FOREIGN = data_table("other-files")
 
 
 @dataclass
 class Document:
     """A file, or a string in memory.
 
-    Attributes
-    ----------
-    name : str
-        What the corpus calls it: its path from the folder that was read.
-    content : Path or str
-        The file, or the text itself.
-    encoding : str or None
-        The file's encoding. Left out, it is detected when first needed.
+    Its `name` is its path from the folder that was read. Left out, a file's `encoding` is detected
+    when first needed.
     """
 
     name: str
@@ -115,16 +76,15 @@ class Document:
         if not self.size:
             raise self.fault("the file is empty. Put the text in it, or leave it out.")
         if self.size > MAX_FILE_BYTES:
-            limit = f"{MAX_FILE_BYTES / 1e9:g} GB"
-            raise self.fault(
-                f"the file is too large (the limit is {limit}). Split it into several."
-            )
+            limit = f"the limit is {MAX_FILE_BYTES / 1e9:g} GB"
+            raise self.fault(f"the file is too large ({limit}). Split it into several.")
         if not self.delimited:
             return
-        head = self.head()
-        named = [row for row in _FOREIGN if trust_extension and self.suffix in row[1].split()]
-        for kind, _, _, remedy in named + [r for r in _FOREIGN if r[2] and re.match(r[2], head)]:
-            raise self.fault(f"this is {kind}, not plain text. {remedy}")
+        head, suffix = self.head(), self.suffix if trust_extension else ""
+        named = [kind for kind, signs in _FOREIGN.items() if suffix in signs["extensions"].split()]
+        starts = {kind: signs["start"] for kind, signs in _FOREIGN.items() if "start" in signs}
+        for kind in named or [k for k, start in starts.items() if re.match(start.encode(), head)]:
+            raise self.fault(f"this is {kind}, not plain text. {_FOREIGN[kind]['remedy']}")
 
     def blocks(self, report: Callable[[int], None] = lambda done: None) -> Iterator[str]:
         """Yield the text in pieces, with \\n for every line end, and `report` the size read.
@@ -135,9 +95,8 @@ class Document:
             try:
                 text, done = stream.read(BLOCK).removeprefix("\ufeff"), 0
                 while more := stream.read(BLOCK):
-                    cut = next(
-                        filter(None, (text.rfind(end) + 1 for end in "\n \t。，")), len(text)
-                    )
+                    ends = (text.rfind(end) + 1 for end in "\n \t。，")
+                    cut = next(filter(None, ends), len(text))
                     yield text[:cut]
                     text, done = text[cut:] + more, done + cut
                     report(stream.buffer.tell() if isinstance(self.content, Path) else done)

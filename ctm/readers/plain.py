@@ -1,13 +1,14 @@
-"""Read running text, segmented text and tagged text."""
+"""Tell whether plain text is running, segmented or tagged, and read it so."""
 
 import re
 from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import chain
+from itertools import chain, pairwise
 
-from ctm.corpus.spelling import HAN
+import regex
+
+from ctm.corpus import HAN, Token, is_known_tag
 from ctm.readers.documents import Document
-from ctm.readers.layout import SAMPLE, guess_layout, needs_segmenting, split_tag, tag_mark
 from ctm.readers.reading import Cut, Reading
 
 _START = re.compile(
@@ -19,7 +20,31 @@ _END = re.compile(
     r"\*{3} ?END OF TH(?:E|IS) PROJECT GUTENBERG|^End of (?:the |this )?Project Gutenberg",
     re.IGNORECASE | re.MULTILINE,
 )
-_TAGGED: dict[str, Cut] = {mark: partial(split_tag, mark=mark) for mark in "/_"}
+SAMPLE = 20_000  # Characters.
+ITEMS = 500  # How many items between spaces are searched for tags.
+
+_TAG = r"[A-Za-z][\w$:+*|&-]{0,24}|-[A-Z]+-|[.,:;!?$#()'\"`*-]{1,2}"
+_TAGGED = {
+    # Peking University brackets a compound, as in [南湖/ns 小学/n]nt.
+    "/": regex.compile(rf"(.+?)/({_TAG})(?:\]/?[a-z]*)?", regex.ASCII),
+    "_": regex.compile(rf"(.+)_({_TAG})", regex.ASCII),
+}
+_LINE_ID = regex.compile(r"\d{8}-\d\d-\d{3}-\d{3}(/m)?")
+
+_LETTER = regex.compile(r"\p{L}")
+_ASIAN = regex.compile(r"[\u0e00-\u109f\u1780-\u17ff\u2e80-\U0003ffff]")  # A quick first test.
+_CHINESE_MARK = regex.compile(r"[，。！？；：、]")
+_UNSPACED = {
+    name: regex.compile(rf"[[{scripts}]&&\p{{L}}]", regex.V1)
+    for name, scripts in {
+        "Japanese": r"\p{Script=Hiragana}\p{Script=Katakana}ー",
+        "Thai": r"\p{Script=Thai}",
+        "Lao": r"\p{Script=Lao}",
+        "Khmer": r"\p{Script=Khmer}",
+        "Burmese": r"\p{Script=Myanmar}",
+        "Tibetan": r"\p{Script=Tibetan}",
+    }.items()
+}
 
 
 def read_plain(document: Document, reading: Reading) -> str:
@@ -51,7 +76,7 @@ def choose_cut(
         mark, tags = tag_mark(sample)
         if sample and not tags:
             raise document.fault("no word has a tag, as in cat/NN or cat_NN. Try format='text'.")
-        return layout, _TAGGED[mark]
+        return layout, _SPLITTERS[mark]
     if language := needs_segmenting(sample):
         raise document.fault(
             f"this looks like {language}, which is written without spaces between words. Segment "
@@ -90,3 +115,89 @@ def _book_alone(blocks: Iterable[str], reading: Reading) -> Iterator[str]:
             if header or end:
                 reading.facts["left out", "Project Gutenberg's header and license"] += 1
         first = False
+
+
+def split_tag(item: str, mark: str) -> list[Token]:
+    """Read `word/TAG` or `word_TAG`: no token for a line's id, and an untagged one if need be."""
+    if _LINE_ID.fullmatch(item):
+        return []
+    if not (match := _TAGGED[mark].fullmatch(item)):
+        return [item]
+    word, tag = match.groups()
+    if word[0] == "[" and "]" not in word:
+        word = word[1:] or word
+    return [(word.replace("\\/", "/"), tag)]
+
+
+_SPLITTERS: dict[str, Cut] = {mark: partial(split_tag, mark=mark) for mark in _TAGGED}
+
+
+def tag_mark(sample: str) -> tuple[str, list[tuple[str, str]]]:
+    """Find the mark that sets off the most tags, and list the words and tags that it gives."""
+    items = sample.split()[:ITEMS]
+
+    def pairs(mark: str) -> list[tuple[str, str]]:
+        matches = (_TAGGED[mark].fullmatch(item) for item in items if mark in item)
+        return [(match[1], match[2]) for match in matches if match]
+
+    return max(((mark, pairs(mark)) for mark in _TAGGED), key=lambda found: len(found[1]))
+
+
+def guess_layout(sample: str) -> str:
+    """Tell whether `sample` is "tagged", "segmented" or "text"."""
+    pairs = tag_mark(sample)[1]
+    if pairs and len(pairs) >= 0.8 * len(sample.split()[:ITEMS]):
+        # Unlike the ends of and/or or file_name, tags are well known, in capitals, or few.
+        likely = sum(_is_likely(word, tag) for word, tag in pairs)
+        if 2 * likely >= len(pairs) or len(pairs) >= max(20, 3 * len({tag for _, tag in pairs})):
+            return "tagged"
+    script = _script(sample)
+    return "segmented" if script and _is_cut(sample, script) else "text"
+
+
+def needs_segmenting(sample: str) -> str | None:
+    """Name the language of `sample`, if its words run together and jieba cannot cut them."""
+    script = _script(sample)
+    uncut = script and script != "Chinese" and not _is_cut(sample.replace("\u200b", " "), script)
+    return script if uncut else None
+
+
+def _is_likely(word: str, tag: str) -> bool:
+    if word.isupper():  # I/PRP is tagged, but N/A and TCP/IP are not.
+        return len(tag) > 1 and is_known_tag(tag)
+    return tag == tag.upper() or is_known_tag(tag)
+
+
+def _script(sample: str) -> str | None:
+    """Name the script without spaces that most of `sample` is in, if any."""
+    if not _ASIAN.search(sample):
+        return None
+    han = len(HAN.findall(sample))
+    counts = {name: len(letter.findall(sample)) for name, letter in _UNSPACED.items()}
+    # Japanese has Chinese characters too, and one of these is worth several letters.
+    counts["Japanese" if 2.5 * counts["Japanese"] > han else "Chinese"] = (
+        counts["Japanese"] + 3 * han
+    )
+    script = max(counts, key=counts.__getitem__)
+    return script if 2 * counts[script] > len(_LETTER.findall(sample)) + 2 * han else None
+
+
+def _is_cut(sample: str, script: str) -> bool:
+    """Tell whether spaces part the words of `sample`, and not just its phrases."""
+    lines = [line.split() for line in sample.split("\n")]
+    letter = _UNSPACED.get(script, HAN)
+    words = [item for line in lines for item in line if letter.search(item) or HAN.search(item)]
+    lengths = [len(_LETTER.findall(word)) for word in words]
+    longest_mean = 3.5 if script in ("Chinese", "Japanese") else 6
+    # In raw Chinese the spaces are around numbers and foreign words, or after punctuation.
+    spaces = sum(
+        bool(_LETTER.match(b) and not (a[-1].isascii() or b[0].isascii()))
+        for line in lines
+        for a, b in pairwise(line)
+    )
+    stuck = sum(bool(_CHINESE_MARK.search(word)) for word in words)
+    return (
+        sum(lengths) <= longest_mean * len(words)
+        and 4 * spaces >= len(words)
+        and 3 * stuck < len(words)
+    )

@@ -10,9 +10,11 @@ from itertools import islice
 from typing import Any, NamedTuple
 from zipfile import BadZipFile, ZipFile
 
-from ctm.corpus.spelling import normalize
+from ctm._util import data_table
+from ctm.corpus import normalize
 from ctm.readers.documents import MAX_FILE_BYTES, Document
 
+HEADINGS = {kind: set(names) for kind, names in data_table("headings").items()}
 _ONE_COLUMN = "\x1f"  # A delimiter that no text has.
 
 

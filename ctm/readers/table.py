@@ -6,15 +6,10 @@ from statistics import fmean
 import regex
 
 from ctm.readers.documents import Document
-from ctm.readers.layout import SAMPLE
-from ctm.readers.plain import choose_cut
+from ctm.readers.plain import SAMPLE, choose_cut
 from ctm.readers.reading import Reading
-from ctm.readers.rows import Row, check_width, heading, read_rows
+from ctm.readers.rows import HEADINGS, Row, check_width, heading, read_rows
 
-_TEXT_HEADINGS = {
-    *["text", "texts", "sentence", "sentences", "utterance", "utterances", "content", "body"],
-    *["transcript", "texte", "texto", "文本", "内容", "句子", "正文"],
-}
 # A word, or in a script without spaces about a word's worth of letters.
 _WORD = regex.compile(
     r"[\p{Han}\p{Hiragana}\p{Katakana}]{1,3}|[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]{1,8}|\p{L}\S*"
@@ -24,7 +19,7 @@ _WORD = regex.compile(
 def read_table(document: Document, reading: Reading) -> None:
     """Read each row's text as a segment, with its speaker if a column is headed so."""
     asked = reading.options.column
-    names = _TEXT_HEADINGS if asked is None else {heading(asked)}
+    names = HEADINGS["text"] if asked is None else {heading(asked)}
     rows = read_rows(document, lone_headings=names, report=reading.report)
     if not (top := list(islice(rows, 200))):
         return
@@ -64,7 +59,7 @@ def _text_column(document: Document, first: Row, body: list[Row]) -> int:
     ]
     wordy = [i for i, length in enumerate(lengths) if length > 1.5]
     lettered = [i for i, length in enumerate(lengths) if length > 0.5]
-    named = first.find(_TEXT_HEADINGS)
+    named = first.find(HEADINGS["text"])
     possible = sorted({*wordy, *named}) or lettered
     possible = [i for i in possible if i not in first.find({"speaker"})]
     if not possible:

@@ -11,24 +11,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ctm._util.display import first_few
-from ctm._util.files import PathLike
-from ctm._util.settings import call
+from ctm._util import PathLike, call, first_few
 from ctm.classes import with_source
-from ctm.corpus import Corpus
-from ctm.corpus.spelling import FORMULA, Lookup, normalize
+from ctm.corpus import Corpus, Lookup, normalize
+from ctm.corpus.spelling import FORMULA
 from ctm.readers.documents import Document, open_input
-from ctm.readers.rows import Row, check_width, heading, read_rows
+from ctm.readers.rows import HEADINGS, Row, check_width, heading, read_rows
 
-_WORD_HEADINGS = {
-    *["word", "words", "token", "lemma", "form", "term", "item", "wort", "mot", "palabra"],
-    *["parola", "sana", "kelime", "слово", "词", "詞", "词语", "詞語", "单词"],
-}
-_CLASS_HEADINGS = {
-    *["class", "classes", "word class", "category", "pos", "part of speech", "tag", "label"],
-    *["group", "type", "klasse", "wortart", "classe", "clase", "词类", "詞類", "词性", "类别"],
-}
-_TOTALS = {"total", "totals", "sum", "合计", "总计"}
 _UNFILLED = "there are no words with anything beside them. Fill in the table."
 _GUARD = re.compile(f"^'(?={FORMULA.pattern})")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+")
@@ -46,23 +35,12 @@ def read_classes(
 ) -> pd.Series | pd.DataFrame:
     """Read word classes from a CSV, TSV or Excel file with a word and its class in each row.
 
-    Parameters
-    ----------
-    path : path
-    words : Corpus, WordVectors, WordMap or list of str, optional
-        The words to be classed. The file's words are spelled like them, and a printed line says
-        how many matched.
-    column : str or list of str, optional
-        The heading of the classes, if there are several columns. A list gives a frame.
-    sheet : str, optional
-        The sheet of an Excel file; the first, if left out.
-    encoding, language, lowercase
-        As in `read_corpus`.
+    The classes are put in lower case, and a word whose class is blank is left out. Given a corpus,
+    vectors, a map or a list as `words`, the file's words are spelled like them, and a printed line
+    says how many matched.
 
-    Returns
-    -------
-    pandas.Series or pandas.DataFrame
-        Classes by word, in lower case. A word whose class is blank is left out.
+    `column` is the heading of the classes, if there are several columns; a list gives a frame.
+    `sheet` is that of an Excel file, if not the first. The rest is as for `read_corpus`.
     """
     document, rows = _open(path, encoding, sheet)
     asked = [] if column is None else column if isinstance(column, list) else [column]
@@ -72,7 +50,7 @@ def read_classes(
     if asked:
         columns = [i for name in asked for i in headings.find({heading(name)})[:1]]
     else:
-        named = [i for i in headings.find(_CLASS_HEADINGS) if i != word]
+        named = [i for i in headings.find(HEADINGS["class"]) if i != word]
         columns = named or [i for i in others if not _is_numeric(body, i)] or others
     if len(columns) != max(1, len(asked)):
         raise document.fault(
@@ -106,12 +84,8 @@ def read_features(
 ) -> pd.DataFrame:
     """Read feature vectors from a CSV, TSV or Excel file with a word and its numbers in each row.
 
-    The options are those of `read_classes`.
-
-    Returns
-    -------
-    pandas.DataFrame
-        Numbers by word, fit for ``context_vectors(corpus, codes=features)``.
+    The options are those of `read_classes`. Gives numbers by word, fit for
+    ``context_vectors(corpus, codes=features)``.
     """
     document, rows = _open(path, encoding, sheet)
     header = _feature_header(rows)
@@ -121,7 +95,8 @@ def read_features(
         raise document.fault("no column has numbers. For word classes, use ctm.read_classes.")
     notes = [(header or body[0]).cell(i) for i in others if i not in columns]
     _left_out(document, "columns that have no numbers", notes)
-    if len(body) > 2 and all(_is_total(body, i) for i in columns) and body[-1].find(_TOTALS):
+    totaled = len(body) > 2 and body[-1].find(HEADINGS["total"])
+    if totaled and all(_is_total(body, i) for i in columns):
         _left_out(document, "a last row of totals", [body.pop().cell(word)])
     _check_commas(document, body, columns)
 
@@ -155,9 +130,9 @@ def _class_header(rows: list[Row], asked: set[str]) -> Row | None:
     """Find the row of headings, if any. Unlike a class, a heading does not recur below."""
     top = [row for row in rows[:20] if row.filled > 1]
     for row in top:
-        if row.find(asked) or (row.find(_WORD_HEADINGS) and row.find(_CLASS_HEADINGS)):
+        if row.find(asked) or (row.find(HEADINGS["word"]) and row.find(HEADINGS["class"])):
             return row
-    if not top or not top[0].find(_WORD_HEADINGS | _CLASS_HEADINGS):
+    if not top or not top[0].find(HEADINGS["word"] | HEADINGS["class"]):
         return None
     first = top[0]
     last = max(i for i, cell in enumerate(first.cells) if cell)
@@ -172,10 +147,10 @@ def _feature_header(rows: list[Row]) -> Row | None:
     for row in (row for row in rows[:10] if row.filled >= max(2, widest - 1)):
         values = [value for value in map(_number, row.cells) if value is not None]
         counting = len(values) > 1 and values[0] in (0, 1) and set(np.diff(values)) == {1}
-        if values and not (counting and (row.find(_WORD_HEADINGS) or row.filled == len(values))):
+        if values and not (counting and (row.find(HEADINGS["word"]) or row.filled == len(values))):
             break
         header = row
-        if row.find(_WORD_HEADINGS):
+        if row.find(HEADINGS["word"]):
             break
     return header
 
@@ -191,7 +166,7 @@ def _layout(
         raise document.fault(_UNFILLED)
     for row in body if document.delimited else ():
         check_width(document, row, len(first.cells))
-    named = header.find(_WORD_HEADINGS) if header else []
+    named = header.find(HEADINGS["word"]) if header else []
     # A column of running numbers may stand before the words.
     lettered = [i for i in used if not _is_numeric(body, i)] if len(used) > 2 else []
     word = (named or lettered or used)[0]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from ctm._util.settings import call
+from ctm._util import call
 from ctm.classes import classes_of, corrections_to, source_of
 from ctm.corpus import Corpus
 from ctm.datasets import chinese_glosses
@@ -49,20 +49,15 @@ def loading_glosses(words: Sequence[str], glosses: object) -> list[str]:
     code = None
     if isinstance(glosses, pd.DataFrame) and "listed" in glosses and glosses.index.is_unique:
         looked_up = chinese_glosses(words)
-        absent = looked_up.index.difference(glosses.index).tolist()
-        if looked_up.drop(absent).equals(
-            glosses.loc[[word for word in words if word in glosses.index]]
-        ):
-            code = f"ctm.datasets.chinese_glosses({MAP}.words)" + f".drop({absent!r})" * bool(
-                absent
-            )
+        given = looked_up.index.isin(glosses.index)
+        if looked_up[given].equals(glosses.loc[[word for word in words if word in glosses.index]]):
+            code = f"ctm.datasets.chinese_glosses({MAP}.words)"
+            code += "" if given.all() else f".drop({looked_up.index[~given].tolist()!r})"
     return _loading(GLOSSES, code, "glosses")
 
 
 def _loading(name: str, code: str | None, usual: str) -> list[str]:
     if code:
         return [f"{name} = {code}"]
-    note = (
-        f"# Built in memory: first run the cells that make `{usual}`, or put your name for it here."
-    )
+    note = f"# Built in memory: first run the cells that make `{usual}`, or use your name for it."
     return [note, f"{name} = {usual}"]

@@ -3,31 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from ctm._util import __version__
-from ctm._util.display import counted, some_names
+from ctm._util import __version__, counted, data_table, expect, some_names
 from ctm.analysis import Accuracy, Trials, knn_accuracy
 from ctm.classes import OWN_TABLE, UNCLASSED, corrections_to, source_of
 from ctm.corpus import Corpus
 from ctm.recipe.recipe import Recipe, tally
 from ctm.som import WordMap
-from ctm.som.online import LEARNING_RATE
-from ctm.vectors.context import HANDMADE
-from ctm.vectors.origin import Context, Hal, Spectral, VectorOrigin
-
-ZHAO = (
-    "Zhao, X., Li, P., & Kohonen, T. (2010). Contextual self-organizing map: Software for "
-    "constructing semantic representations. Behavior Research Methods. "
-    "doi:10.3758/s13428-010-0042-z"
-)
-KOHONEN = "Kohonen, T. (2001). Self-organizing maps (3rd ed.). Berlin: Springer."
-REPORT = (
-    "Kohonen, T. (2010). Contextually self-organized maps of Chinese words (Technical report). "
-    "Espoo: Aalto University School of Science and Technology."
-)
-HAL = (
-    "Burgess, C., & Lund, K. (1997). Modeling parsing constraints with high-dimensional context "
-    "space. Language and Cognitive Processes, 12, 177–210."
-)
+from ctm.som.training import LEARNING_RATE
+from ctm.vectors import HANDMADE, Context, Hal, Spectral, VectorOrigin
 
 
 def methods_paragraph(
@@ -35,22 +18,16 @@ def methods_paragraph(
 ) -> str:
     """Describe how a map was made, with its parameters and references, ready to paste.
 
-    Parameters
-    ----------
-    som : WordMap
-    corpus : Corpus, optional
-        The map's corpus, to describe it where the map does not, as with another tool's vectors.
-    accuracy : result of `knn_accuracy` or `knn_trials`, optional
-        A score to report: of this map, or of trials with its settings.
+    `accuracy` is a score to report: `knn_accuracy` of this map, or `knn_trials` with its settings.
+    `corpus` is needed only where the map does not know it, as with another tool's vectors.
     """
-    if not isinstance(som, WordMap):
-        raise ValueError(f"Expected a map from ctm.train_map, not {type(som).__name__}.")
+    expect(som, WordMap, "a map from ctm.train_map")
     sentences = [*_text(som, corpus), *_lexicon(som), *_vectors(som), *_training(som)]
     if accuracy is not None:
         sentences += _score(som, accuracy)
     paragraph = " ".join(sentences)
-    cited = {"Lund, 1997": HAL, "(Kohonen, 2001": KOHONEN, "(Kohonen, 2010": REPORT, "Zhao": ZHAO}
-    return "\n\n".join([paragraph, *(work for mark, work in cited.items() if mark in paragraph)])
+    cited = data_table("references").items()
+    return "\n\n".join([paragraph, *(work for mark, work in cited if mark in paragraph)])
 
 
 def _text(som: WordMap, corpus: Corpus | None) -> list[str]:
@@ -79,12 +56,9 @@ def _lexicon(som: WordMap) -> list[str]:
         return []
     most = f", up to the commonest {method.max_words:,}" if method.max_words else ""
     kept = f"with at least {counted(method.min_count, 'occurrence')}{most}"
-    if method.punctuation and not isinstance(method, Spectral):
-        sentences = [f"The lexicon was the words and punctuation marks {kept}."]
-    elif method.punctuation is False:
-        sentences = [f"Punctuation was removed, and the lexicon was the words {kept}."]
-    else:
-        sentences = [f"The lexicon was the words {kept}."]
+    marks = " and punctuation marks" * bool(method.punctuation and not isinstance(method, Spectral))
+    sentences = ["Punctuation was removed."] * (method.punctuation is False)
+    sentences.append(f"The lexicon was the words{marks} {kept}.")
     if dropped:
         sentences.append(f"Of these, {dropped:,} had no counted neighbor and got no vector.")
     return sentences
@@ -173,10 +147,7 @@ def _training(som: WordMap) -> list[str]:
 
 
 def _score(som: WordMap, accuracy: Accuracy | Trials) -> list[str]:
-    if not isinstance(accuracy, Accuracy | Trials):
-        raise ValueError(
-            f"Expected the result of knn_accuracy or knn_trials, not {accuracy!r:.40}."
-        )
+    expect(accuracy, Accuracy | Trials, "a score from ctm.knn_accuracy or ctm.knn_trials")
     runs = accuracy.runs if isinstance(accuracy, Trials) else (accuracy,)
     first = runs[0]
     if isinstance(accuracy, Trials):

@@ -4,24 +4,24 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ctm._util.checks import one_of, whole_number
-from ctm._util.display import counted
-from ctm._util.progress import Report
-from ctm._util.settings import as_typed, call
+from ctm._util import Report, as_typed, call, counted, one_of, whole_number
 from ctm.analysis import Accuracy, Trials
-from ctm.corpus import Corpus
-from ctm.corpus.spelling import are_words
+from ctm.corpus import Corpus, are_words
 from ctm.som import Training, WordMap, train_map
 from ctm.som.training import checked_radius, shape_for
 from ctm.vectors import (
+    Context,
+    Hal,
+    Method,
     NeighborCounts,
+    Spectral,
     WordVectors,
     context_vectors,
     count_neighbors,
     hal_vectors,
     spectral_vectors,
 )
-from ctm.vectors.origin import Context, Hal, Method, Spectral
+from ctm.vectors.indexing import Counting
 
 WORDS = 300  # On Zhao et al.'s map of Grimm.
 RADIUS_SHARE = 25 / (50 + 60)  # Their first radius, by rows plus columns.
@@ -69,15 +69,11 @@ class Recipe:
         """Make the map, repeating only what differs from an `earlier` run on the same corpus."""
         method, training = self.method, self.training
         assert method and training, "Only a whole recipe, as from plan, can be run."
-        counts = earlier.counts if earlier else None
-        if not (earlier and counts and _counting(earlier.recipe.method) == _counting(method)):
-            starting("Counting")
-            counts = count_neighbors(corpus, **_counting(method))
         if earlier and earlier.recipe.method == method:
-            vectors = earlier.vectors
+            counts, vectors = earlier.counts, earlier.vectors
         else:
             starting("Vectors")
-            vectors = _vectors(method, corpus, counts)
+            counts, vectors = _vectors(method, corpus, earlier.counts if earlier else None)
         starting("Training")
         som = train_map(vectors.top(self.words), **training.arguments(), progress=progress)
         return Run(self, counts, vectors, som)
@@ -164,18 +160,18 @@ def _runs(results: Sequence[Result | Trials]) -> list[Result]:
     return [run for one in results for run in (one.runs if isinstance(one, Trials) else [one])]
 
 
-def _counting(method: Method | None) -> dict[str, Any]:
-    """Say how to count a method's neighbors. Spectral vectors also count for themselves."""
-    assert method
+def _vectors(
+    method: Method, corpus: Corpus, counts: NeighborCounts | None
+) -> tuple[NeighborCounts, WordVectors]:
+    """Count, unless `counts` will do, and make vectors. Spectral ones also count for themselves."""
     window, punctuation = 1, False
     if isinstance(method, Context | Hal):
         by_offset = method.dims if isinstance(method.dims, dict) else {}
         window, punctuation = method.window or max(map(abs, by_offset)), bool(method.punctuation)
-    return {"min_count": method.min_count, "window": window, "punctuation": punctuation}
-
-
-def _vectors(method: Method, corpus: Corpus, counts: NeighborCounts) -> WordVectors:
+    needed = Counting(method.min_count, None, window, punctuation, edges=False)
+    if counts is None or counts.counting != needed:
+        counts = count_neighbors(corpus, **needed.arguments())
     if isinstance(method, Spectral):
-        return spectral_vectors(corpus, **method.arguments())
+        return counts, spectral_vectors(corpus, **method.arguments())
     make = hal_vectors if isinstance(method, Hal) else context_vectors
-    return make(counts, **method.arguments())
+    return counts, make(counts, **method.arguments())

@@ -5,8 +5,7 @@ from functools import lru_cache
 import numpy as np
 from scipy import sparse
 
-from ctm._util.arrays import blocks
-from ctm._util.threads import spread
+from ctm._util import blocks, spread
 from ctm.som.lattice import Lattice
 
 NO_WEIGHT = 1e-290  # Below this, double precision no longer gives a true ratio.

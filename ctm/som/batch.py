@@ -9,7 +9,7 @@ from hashlib import sha256
 
 import numpy as np
 
-from ctm._util.progress import Report
+from ctm._util import Report
 from ctm.som.averaging import NO_WEIGHT, Gaussian, Tally, bubble_models
 from ctm.som.lattice import Lattice
 from ctm.som.search.exact import BoundedSearch, nearest

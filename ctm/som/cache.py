@@ -13,8 +13,8 @@ from typing import Any
 
 import numpy as np
 
-from ctm._util import __version__, paths
-from ctm._util.files import replacing
+from ctm._util import __version__, replacing
+from ctm._util.files import cache_folder
 from ctm.som.lattice import Lattice
 from ctm.som.training import train_map
 from ctm.som.wordmap import WordMap
@@ -39,7 +39,7 @@ def cached_map(vectors: WordVectors, *args: Any, **options: Any) -> WordMap:
             array = np.ascontiguousarray("None" if value is None else value)
             key.update(f"{name} {array.dtype} {array.shape}".encode())
             key.update(repr(value).encode() if array.dtype == object else array.data)
-    path = paths.cache_folder() / "maps" / f"{key.hexdigest()[:32]}.npz"
+    path = cache_folder() / "maps" / f"{key.hexdigest()[:32]}.npz"
 
     def sealed(content: bytes) -> bytes:
         """Append a checksum, which no damaged file and no other map's entry can match."""

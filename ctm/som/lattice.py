@@ -5,8 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ctm._util.arrays import frozen
-from ctm._util.checks import one_of, whole_number
+from ctm._util import frozen, one_of, whole_number
 
 MAX_SIDE = 2_000
 

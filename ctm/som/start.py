@@ -3,8 +3,7 @@
 import numpy as np
 from scipy.linalg import eigh
 
-from ctm._util.arrays import blocks
-from ctm._util.threads import CORES, spread
+from ctm._util import CORES, blocks, spread
 from ctm.som.lattice import Lattice
 
 

@@ -1,16 +1,14 @@
 """Train a map: check the settings, choose a start, and run the batch or the online rule."""
 
+import warnings
 from dataclasses import asdict
 
 import numpy as np
 
-from ctm._util.arrays import blocks
-from ctm._util.checks import one_of, whole_number, yes_or_no
-from ctm._util.progress import Report, reporting
-from ctm._util.threads import serial_blas
+from ctm._util import Report, blocks, reporting, serial_blas
+from ctm._util.checks import expect, one_of, whole_number, yes_or_no
 from ctm.som.batch import Batch
 from ctm.som.lattice import Lattice
-from ctm.som.online import train_online
 from ctm.som.search.exact import nearest
 from ctm.som.start import linear_start, random_start
 from ctm.som.wordmap import Training, WordMap
@@ -18,6 +16,7 @@ from ctm.vectors import WordVectors
 
 MAX_NUMBERS = 100_000_000  # In the codebook. Training holds about four copies: 3 GB.
 MAX_EPOCHS = 1_000_000
+LEARNING_RATE = 0.5
 
 
 def train_map(
@@ -62,11 +61,7 @@ def train_map(
     progress : bool or function, default True
         Show a bar on long runs, or call ``progress(done, total)``.
     """
-    if not isinstance(vectors, WordVectors):
-        raise ValueError(
-            f"A map is trained on word vectors, not {type(vectors).__name__}. Make them with "
-            "ctm.context_vectors(corpus) or ctm.WordVectors(words, matrix)."
-        )
+    expect(vectors, WordVectors, "vectors from ctm.context_vectors or ctm.WordVectors")
     inputs = vectors.matrix
     grid = _lattice(shape, lattice, inputs)
     first, last = checked_radius((max(1, sum(grid.shape) / 4), 1) if radius is None else radius)
@@ -152,3 +147,30 @@ def _start(
         shadows = np.vstack([(inputs[part] - mean) @ axes.T for part in blocks(len(inputs), 256)])
         return mean + coordinates @ axes, nearest(shadows, coordinates)
     return models, nearest(inputs, models)
+
+
+def train_online(
+    inputs: np.ndarray,
+    models: np.ndarray,
+    lattice: Lattice,
+    radii: list[float],
+    seed: int,
+    report: Report,
+) -> np.ndarray:
+    """Present the inputs in a new random order at each radius, with a rate falling towards 0."""
+    from minisom import MiniSom
+
+    n = len(inputs)
+    falling = {"learning_rate": LEARNING_RATE, "decay_function": "linear_decay_to_zero"}
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Warning: sigma")  # Wide starting radii are intended.
+        som = MiniSom(*lattice.shape, inputs.shape[1], **falling)
+    # MiniSom accepts only its own three schedules for the radius, and none of them is ours.
+    som._sigma_decay_function = lambda sigma, step, steps: radii[step // n]
+    som.get_weights()[:] = models.reshape(*lattice.shape, -1)
+    rng, steps = np.random.default_rng(seed), len(radii) * n
+    for epoch in range(len(radii)):
+        for step, row in enumerate(rng.permutation(n), start=epoch * n):
+            som.update(inputs[row], som.winner(inputs[row]), step, steps)
+            report(step + 1, steps)
+    return som.get_weights().reshape(models.shape)

@@ -8,15 +8,11 @@ from typing import Any, ClassVar
 import numpy as np
 import pandas as pd
 
-from ctm._util.arrays import blocks, frozen, unit_rows
-from ctm._util.checks import one_of
-from ctm._util.display import Summarized, counted
-from ctm._util.settings import Settings, as_typed
+from ctm._util import Settings, Summarized, as_typed, blocks, counted, frozen, one_of, unit_rows
 from ctm.som.batch import MAX_EXTRA_EPOCHS
 from ctm.som.lattice import Lattice
 from ctm.som.search.exact import distances, nearest
-from ctm.vectors.origin import VectorOrigin
-from ctm.vectors.wordvectors import WordVectors, other_space
+from ctm.vectors import VectorOrigin, WordVectors, other_space
 
 
 @dataclass(frozen=True)
@@ -177,14 +173,8 @@ class WordMap(Summarized):
     ) -> np.ndarray:
         """Count the words that fall on each node, shaped (rows, cols).
 
-        Parameters
-        ----------
-        words : iterable of str or WordVectors, optional
-            Words of the map (all, if left out), or other vectors to place on it.
-        tokens : bool, default False
-            Count each word as often as it occurs in the corpus.
-        match : "euclidean" or "dot", optional
-            See `place`.
+        `words` are words of the map (all, if left out), or other vectors to place on it, by `match`
+        as in `place`. With `tokens`, each counts as often as it occurs in the corpus.
         """
         if isinstance(words, WordVectors):
             nodes = self._match(self._comparable(words), match)

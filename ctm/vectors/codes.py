@@ -6,10 +6,8 @@ from hashlib import blake2b
 import numpy as np
 import pandas as pd
 
-from ctm._util.arrays import blocks, unit_rows
-from ctm._util.checks import one_of, whole_number
-from ctm._util.threads import spread
-from ctm.corpus.spelling import lookup
+from ctm._util import blocks, one_of, spread, unit_rows, whole_number
+from ctm.corpus import lookup
 
 MAX_DIMS = 10_000
 
@@ -27,17 +25,9 @@ def word_codes(
     """Give each word its code, of unit length.
 
     A random code depends only on the seed and the word's spelling, so a word has the same one in
-    every lexicon and corpus.
-
-    Parameters
-    ----------
-    words : sequence of str
-    dims : int, default 100
-        The length of a random code.
-    codes : "uniform", "gaussian" or pandas.DataFrame
-        The distribution to draw from, or hand-made features indexed by word. Words without a row
-        get uniform codes of the same width.
-    seed : int, default 0
+    every lexicon and corpus. `codes` is "uniform" or "gaussian", for `dims` random numbers, or a
+    table of hand-made features indexed by word. Words without a row there get uniform codes of the
+    same width.
     """
     if isinstance(codes, pd.DataFrame):
         return _feature_codes(words, codes, seed)

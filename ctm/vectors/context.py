@@ -6,9 +6,7 @@ from numbers import Integral, Real
 import numpy as np
 import pandas as pd
 
-from ctm._util.arrays import unit_rows
-from ctm._util.checks import whole_number, yes_or_no
-from ctm._util.threads import spread
+from ctm._util import spread, unit_rows, whole_number, yes_or_no
 from ctm.corpus import Corpus
 from ctm.vectors.codes import MAX_DIMS, word_codes
 from ctm.vectors.indexing import MAX_WINDOW, NeighborCounts, counts_for, pooled, with_neighbors

@@ -3,8 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from ctm._util.arrays import unit_rows
-from ctm._util.checks import whole_number, yes_or_no
+from ctm._util import unit_rows, whole_number, yes_or_no
 from ctm.corpus import Corpus
 from ctm.vectors.indexing import MAX_WINDOW, NeighborCounts, counts_for, pooled, with_neighbors
 from ctm.vectors.origin import Hal, VectorOrigin, space_of
@@ -24,21 +23,9 @@ def hal_vectors(
     """Describe each word by its weighted neighbor counts (HAL, Burgess and Lund 1997).
 
     A neighbor d places away counts window - d + 1. A vector is [counts on the left, counts on the
-    right], cut down to the columns that vary most.
-
-    Parameters
-    ----------
-    corpus, min_count, max_words, punctuation, normalize
-        As for `context_vectors`.
-    dims : int or None, default 200
-        How many columns to keep, by variance. None keeps two for every word.
-    window : int, optional
-        Words on each side: 10, as in HAL, or as many as ready counts have.
-
-    Returns
-    -------
-    WordVectors
-        Words with no count in the columns that are kept are left out, and listed in `.dropped`.
+    right], cut down to the columns that vary most. There are `dims` of them, or with None two for
+    every word. A word with no count in those is left out, and listed in `.dropped`. Left out,
+    `window` is 10, as in HAL, or as wide as ready counts are. The rest is as for `context_vectors`.
     """
     if window is None:
         window = max(corpus.offsets) if isinstance(corpus, NeighborCounts) else 10

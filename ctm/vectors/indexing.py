@@ -9,17 +9,13 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from ctm._util.arrays import blocks
-from ctm._util.checks import as_list, whole_number, yes_or_no
-from ctm._util.display import Summarized
-from ctm._util.progress import reporting
-from ctm._util.settings import Settings, as_typed
-from ctm.corpus.corpus import CHUNK, Corpus, TextOrigin, frequency_series
-from ctm.corpus.spelling import lookup
+from ctm._util import Settings, Summarized, as_typed, blocks, reporting
+from ctm._util.checks import as_list, expect, whole_number, yes_or_no
+from ctm.corpus import CHUNK, Corpus, TextOrigin, frequency_series, lookup
 
 EDGE = "\n"  # Stands for the start or end of a segment, where those are counted.
 MAX_WINDOW = 50
-USUAL_THRESHOLD = 3
+THRESHOLD = 3
 NO_NEIGHBORS = (
     "No word has a neighbor in the lexicon, so there are no vectors. Lower min_count, and check "
     "that the text has more than one word to a segment."
@@ -46,18 +42,10 @@ class Counting(Settings):
 class NeighborCounts(Summarized):
     """How often each context word stands at each offset from each target word.
 
-    ``counts[-1]`` is the sparse matrix, words by contexts, for the position just before.
-
-    Attributes
-    ----------
-    frequencies, context_frequencies : pandas.Series
-        Occurrences of the target words (the rows) and of the context words (the columns).
-    matrices : dict
-        A sparse matrix per offset; negative offsets are to the left.
-    corpus : str
-        The name of the corpus.
-    parameters : dict
-        The arguments that made the counts.
+    ``counts[-1]`` is the sparse matrix, words by contexts, for the position just before. Its rows
+    are the words of `frequencies`, and its columns those of `context_frequencies`. `matrices` has
+    one for each offset, `corpus` is the name of the corpus, and `parameters` are the arguments that
+    made the counts.
     """
 
     frequencies: pd.Series
@@ -116,15 +104,9 @@ class NeighborCounts(Summarized):
         tighter = tightened(self, min_count, max_words)
         rows = lexicon(self.frequencies.to_numpy(), min_count, max_words, self.corpus)
         columns = lexicon(self.context_frequencies.to_numpy(), min_count, max_words, self.corpus)
-        return replace(
-            self,
-            frequencies=self.frequencies.iloc[rows],
-            context_frequencies=self.context_frequencies.iloc[columns],
-            matrices={
-                offset: taking(taking(self[offset], rows).T, columns).T for offset in self.offsets
-            },
-            parameters={**self.parameters, **asdict(tighter)},
-        )
+        matrices = {d: taking(taking(self[d], rows).T, columns).T for d in self.offsets}
+        frequencies = self.frequencies.iloc[rows], self.context_frequencies.iloc[columns]
+        return NeighborCounts(*frequencies, matrices, self.corpus, asdict(tighter), self.text)
 
     def _summary(self) -> tuple[str, Mapping[str, str]]:
         pairs = sum(matrix.nnz for matrix in self.matrices.values())
@@ -170,7 +152,7 @@ def lexicon(counts: np.ndarray, min_count: int, max_words: int | None, corpus: s
 
 def count_neighbors(
     corpus: Corpus,
-    min_count: int = USUAL_THRESHOLD,
+    min_count: int = THRESHOLD,
     *,
     max_words: int | None = None,
     window: int = 1,
@@ -196,11 +178,7 @@ def count_neighbors(
     words : iterable of str, optional
         The target words, if not those of the lexicon, which then supplies only the contexts.
     """
-    if not isinstance(corpus, Corpus):
-        raise ValueError(
-            f"Expected a corpus, not {type(corpus).__name__}. Make one with "
-            "ctm.read_corpus(path) or ctm.Corpus.from_sentences(lists_of_tokens)."
-        )
+    expect(corpus, Corpus, "a corpus from ctm.read_corpus or ctm.Corpus.from_sentences")
     window = whole_number("window", window, most=MAX_WINDOW)
     punctuation, edges = yes_or_no("punctuation", punctuation), yes_or_no("edges", edges)
     ranked = corpus.ranked(punctuation)
@@ -208,10 +186,8 @@ def count_neighbors(
         ranked = ranked[corpus.types[ranked] != EDGE]
     kept = ranked[lexicon(corpus.type_counts[ranked], min_count, max_words, corpus.name)]
     # The edge has the code after the last type's.
-    spelled, totals = (
-        np.append(corpus.types, EDGE),
-        np.append(corpus.type_counts, len(corpus.segments)),
-    )
+    spelled = np.append(corpus.types, EDGE)
+    totals = np.append(corpus.type_counts, len(corpus.segments))
     columns = rows = np.append(kept, len(corpus.types)) if edges else kept
     if words is not None:
         rows = pd.unique(corpus.lookup.rows(map(corpus.lookup.find, as_list(words))))
@@ -240,10 +216,8 @@ def count_neighbors(
 
 def threshold_for(source: Corpus | NeighborCounts, min_count: int | None) -> int:
     """Settle a threshold that was left out: 3, or that of ready counts if it is higher."""
-    if min_count is not None:
-        return whole_number("min_count", min_count)
     counted_at = source.counting.min_count if isinstance(source, NeighborCounts) else 1
-    return max(USUAL_THRESHOLD, counted_at)
+    return whole_number("min_count", max(THRESHOLD, counted_at) if min_count is None else min_count)
 
 
 def tightened(counts: NeighborCounts, min_count: int, max_words: int | None) -> Counting:

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from ctm._util.settings import Settings
+from ctm._util import Settings
 from ctm.corpus import TextOrigin
 from ctm.vectors.indexing import NeighborCounts
 

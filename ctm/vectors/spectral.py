@@ -6,12 +6,8 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ctm._util.checks import whole_number, yes_or_no
-from ctm._util.progress import reporting
-from ctm._util.threads import serial_blas
-from ctm.corpus import Corpus
-from ctm.corpus.spelling import are_words
-from ctm.vectors.describing import Neighbors, first_order, in_blocks, with_second_order
+from ctm._util import reporting, serial_blas, whole_number, yes_or_no
+from ctm.corpus import Corpus, are_words
 from ctm.vectors.indexing import (
     MAX_WINDOW,
     NeighborCounts,
@@ -22,7 +18,13 @@ from ctm.vectors.indexing import (
     tightened,
 )
 from ctm.vectors.origin import Spectral, VectorOrigin, space_of
-from ctm.vectors.sharpening import sharpened
+from ctm.vectors.spectral_steps import (
+    Neighbors,
+    first_order,
+    in_blocks,
+    sharpened,
+    with_second_order,
+)
 from ctm.vectors.wordvectors import WordVectors, check_size, labeled
 
 CONTEXTS = 20_000  # The commonest tokens, which serve as contexts.
@@ -45,29 +47,17 @@ def spectral_vectors(
     """Describe each word by the main directions of its neighbor counts.
 
     Word classes separate much better on a map of these than of the papers' vectors. Unlike those,
-    vectors from two corpora do not share one space.
+    vectors from two corpora do not share one space. The vectors have unit length, and punctuation
+    gets none.
 
-    Parameters
-    ----------
-    corpus : Corpus or NeighborCounts
-        In a corpus, the 20,000 commonest tokens are contexts, with punctuation and segment edges.
-        Ready counts are used with the contexts that they have.
-    min_count, max_words : int, optional
-        The words that get vectors, as for `context_vectors`.
-    dims : int, default 80
-    window : int, optional
-        Positions on each side: 2, or fewer if ready counts have fewer.
-    second_order : bool, default True
-        Also use what a word's neighbors are like, besides which they are.
-    sharpen : bool, default True
-        Draw each word toward the common words most like it, which opens gaps between classes.
-    seed : int, default 0
-        Starts the SVD and the clustering.
+    In a corpus, the 20,000 commonest tokens are contexts, with punctuation and segment edges; ready
+    counts are used with the contexts that they have. `min_count` and `max_words` choose the words
+    that get vectors, as in `context_vectors`. Left out, `window` is 2, or less if ready counts are
+    narrower.
 
-    Returns
-    -------
-    WordVectors
-        Of unit length, commonest first. Punctuation gets none.
+    `second_order` also uses what a word's neighbors are like, besides which they are. `sharpen`
+    draws each word toward the common words most like it, which opens gaps between classes. `seed`
+    starts the SVD and the clustering.
     """
     dims, seed = whole_number("dims", dims, most=1_000), whole_number("seed", seed, 0)
     if window is None:
@@ -99,9 +89,8 @@ def spectral_vectors(
         if sharpen:
             describe = sharpened(describe, in_blocks(describe, neighbors, common[:ANCHORS]))
         # Two fits that describe the commonest tokens alike, to the last digit, are the same fit.
-        space = space_of(
-            frequencies.index[:50].tolist(), in_blocks(describe, neighbors, common[:50])
-        )
+        sample = in_blocks(describe, neighbors, common[:50])
+        space = space_of(frequencies.index[:50].tolist(), sample)
 
         rows = frequencies.index.get_indexer(words.index)
         matrix[rows >= 0] = in_blocks(describe, neighbors, rows[rows >= 0])

@@ -10,12 +10,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ctm._util.arrays import frozen
-from ctm._util.checks import as_list, whole_number
-from ctm._util.display import Summarized, first_few
-from ctm._util.settings import as_typed
-from ctm.corpus.corpus import frequency_series
-from ctm.corpus.spelling import Lookup
+from ctm._util import Summarized, as_list, as_typed, first_few, frozen, whole_number
+from ctm.corpus import Lookup, frequency_series
 from ctm.vectors.indexing import NO_NEIGHBORS
 from ctm.vectors.origin import VectorOrigin, read_method
 
@@ -26,21 +22,13 @@ MAX_CELLS = 1_000_000_000  # Words times dimensions: 4 GB.
 class WordVectors(Summarized):
     """Words with a vector each.
 
-    Parameters
-    ----------
-    words : iterable of str
-    matrix : array, shape (words, dims)
-        Finite numbers. It is copied, unless it is read-only and owns its memory.
-    frequencies : array, optional
-        Each word's occurrences in the corpus; 1 for all if left out.
-    corpus : str, optional
-        The name of the corpus.
-    parameters : dict, optional
-        The `method` (a function's name) and its arguments.
-    dropped : iterable of str, optional
-        Words of the lexicon that got no vector, because they had no counted neighbor.
-    origin : VectorOrigin, optional
-        Set by this package's methods. Vectors without one are another tool's to a map of ours.
+    `matrix` has a row of finite numbers for each word. It is copied, unless it is read-only and
+    owns its memory. Left out, all `frequencies` are 1. `corpus` is a name, `parameters` holds the
+    `method` (a function's name) and its arguments, and `dropped` lists the words of the lexicon
+    that had no counted neighbor.
+
+    This package's methods set `origin`. To a map of their vectors, any without it are another
+    tool's.
     """
 
     words: tuple[str, ...]

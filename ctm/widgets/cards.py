@@ -5,7 +5,7 @@ from html import escape
 
 import pandas as pd
 
-from ctm._util.display import counted
+from ctm._util import counted
 from ctm.analysis import compactness, knn_accuracy
 from ctm.classes import Classes
 from ctm.corpus import Corpus

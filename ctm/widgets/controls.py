@@ -12,7 +12,6 @@ from ctm.corpus import Corpus
 from ctm.plot import class_colors
 from ctm.recipe import Recipe, plan
 from ctm.som import WordMap
-from ctm.som.training import checked_radius
 from ctm.widgets.board import FULL, reveal, watch
 
 LEXICON = 10_000  # The starting threshold keeps about this many words at most.
@@ -27,24 +26,13 @@ NAMES = {
 class MapControls:
     """A slider or chooser for each setting. The arguments are those of `ctm.explore`."""
 
-    def __init__(
-        self,
-        corpus: Corpus,
-        min_count: int | None,
-        words: int | None,
-        shape: tuple[int, int] | None,
-        epochs: int,
-        radius: float | tuple[float, float] | None,
-        vectors: str,
-        seed: int,
-    ) -> None:
+    def __init__(self, corpus: Corpus, vectors: str, min_count: int | None, **given: Any) -> None:
         min_count = _threshold(corpus) if min_count is None else min_count
-        given: dict[str, Any] = {"shape": shape, "epochs": epochs, "radius": radius, "seed": seed}
-        first = plan(corpus, vectors, min_count=min_count, words=words, **given)
+        first = plan(corpus, vectors, min_count=min_count, **given)
         assert first.training
         words, shape = first.words, first.training.shape
         self._corpus, self._first_size = corpus, sum(shape)
-        self._radius = None if radius is None else checked_radius(radius)
+        self._radius = None if given["radius"] is None else first.training.radius
 
         threshold = "Words that occur fewer times than this are ignored (min_count)"
         self.min_count = _slider("Threshold", min_count, 1, max(100, 4 * min_count), threshold)
@@ -52,17 +40,12 @@ class MapControls:
         self.words = _slider("Words", words, 1, most, "How many of the commonest words to map")
         self.rows = _slider("Rows", shape[0], 2, 100, "The map's height in nodes")
         self.cols = _slider("Columns", shape[1], 2, 100, "The map's width in nodes")
-        self.epochs = _slider("Epochs", epochs, 0, 500, "Rounds of training")
-        self.seed = _slider("Seed", seed, 0, 99, "Chooses the random codes")
-        self.vectors = ui.Dropdown(
-            description="Vectors",
-            options=NAMES,
-            value=vectors,
-            tooltip="How a word's contexts become numbers",
-            layout=FULL,
-        )
-        self.all = [self.min_count, self.words, self.rows, self.cols, self.epochs, self.seed]
-        self.all.append(self.vectors)
+        self.epochs = _slider("Epochs", given["epochs"], 0, 500, "Rounds of training")
+        self.seed = _slider("Seed", given["seed"], 0, 99, "Chooses the random codes")
+        self.vectors = ui.Dropdown(description="Vectors", options=NAMES, value=vectors, layout=FULL)
+        self.vectors.tooltip = "How a word's contexts become numbers"
+        sliders = [self.min_count, self.words, self.rows, self.cols, self.epochs, self.seed]
+        self.all = [*sliders, self.vectors]
 
     def recipe(self, seed: int | None = None) -> Recipe:
         """Give the recipe for the settings as they stand, or with another seed."""
@@ -70,16 +53,10 @@ class MapControls:
         if radius and radius[0] != radius[1] and sum(shape) != self._first_size:
             first, last = radius  # The first stays in proportion to rows plus columns.
             radius = max(last, round(first * sum(shape) / self._first_size, 1)), last
-        return plan(
-            self._corpus,
-            self.vectors.value,
-            min_count=self.min_count.value,
-            words=self.words.value,
-            shape=shape,
-            epochs=self.epochs.value,
-            radius=radius,
-            seed=self.seed.value if seed is None else seed,
-        )
+        names = ["vectors", "min_count", "words", "epochs", "seed"]
+        settings = {name: getattr(self, name).value for name in names}
+        settings |= {} if seed is None else {"seed": seed}
+        return plan(self._corpus, shape=shape, radius=radius, **settings)
 
 
 class WordControls:

@@ -6,6 +6,7 @@ import ipywidgets as ui
 import pandas as pd
 import plotly.graph_objects as go
 
+from ctm._util import expect
 from ctm.classes import Classes, corrected
 from ctm.corpus import Corpus
 from ctm.plot.layout.view import Bounds, node_at, whole, within
@@ -40,47 +41,23 @@ def explore(
     """Make a map of `corpus` with sliders, and search it, zoom it and read its words in context.
 
     The keywords are the controls' starting values. On Grimm, the defaults give Zhao et al.'s map.
+    `min_count` starts at 3, unless the corpus is tiny or huge, and `words` at 300; `shape` follows
+    from the number of words, and the first `radius` from the shape. `vectors` is "context",
+    "quintuplets", "hal" or "spectral". `classes` and `glosses` are as for `ctm.plot.word_map`.
 
-    Parameters
-    ----------
-    corpus : Corpus
-    classes : pandas.Series or dict, optional
-        A class by word, to color and score by. Corrections go to the explorer's own copy.
-    glosses : pandas.DataFrame or dict, optional
-        As for `ctm.plot.word_map`.
-    min_count : int, optional
-        The frequency threshold: 3, unless the corpus is tiny or huge.
-    words : int, optional
-        How many of the commonest words to map: 300, if there are that many.
-    shape : (rows, cols), optional
-        Chosen from the number of words.
-    epochs : int, default 200
-    radius : (first, last), optional
-        (25, 1) on 50 × 60. The first grows and shrinks with the map.
-    vectors : "context", "quintuplets", "hal" or "spectral"
-    seed : int, default 0
-
-    Returns
-    -------
-    Explorer
-        A widget. Its `.som` is the map on the screen, `.classes` the classes with their
-        corrections, and `.code` the lines that rebuild the picture.
+    The widget's `.som` is the map on the screen, `.classes` its own copy of the classes with their
+    corrections, and `.code` the lines that rebuild the picture.
     """
-    if not isinstance(corpus, Corpus):
-        raise ValueError(f"Expected a corpus from ctm.read_corpus, not {type(corpus).__name__}.")
-    controls = MapControls(corpus, min_count, words, shape, epochs, radius, vectors, seed)
-    return Explorer(corpus, classes, glosses, controls)
+    expect(corpus, Corpus, "a corpus from ctm.read_corpus")
+    given = {"words": words, "shape": shape, "epochs": epochs, "radius": radius, "seed": seed}
+    return Explorer(corpus, MapControls(corpus, vectors, min_count, **given), classes, glosses)
 
 
 class Explorer(Board):
     """The widget that `explore` returns. It only passes events between its parts."""
 
     def __init__(
-        self,
-        corpus: Corpus,
-        classes: Classes | None,
-        glosses: Glosses | None,
-        controls: MapControls,
+        self, corpus: Corpus, controls: MapControls, classes: Classes | None, glosses: Any
     ) -> None:
         super().__init__(f"Map explorer for {corpus.name}", click=self._click, zoom=self._zoom)
         self.controls, self._corpus, self._glosses = controls, corpus, glosses
@@ -97,9 +74,10 @@ class Explorer(Board):
         self.node, self.word_class = self._word.node, self._word.word_class
         self.zoom_out = button("Whole map", lambda: self._zoom(None))
         self.code_box = ui.Textarea(rows=8, layout={"flex": "1"})
-        self._code_panel = ui.HBox([self.code_box, button("Close", self._close_code)])
+        close = button("Close", lambda: reveal(self._code_panel, False))
+        self._code_panel: ui.HBox = ui.HBox([self.code_box, close])
         self.copy = button("Copy as code", self._copy)
-        self._close_code()
+        reveal(self._code_panel, False)
         reveal(self.english, glosses is not None)
 
         self._show(self._trainer.run)
@@ -202,6 +180,3 @@ class Explorer(Board):
         self.code_box.value = self._code()
         reveal(self._code_panel, True)
         self.canvas.copy(self.code_box.value)
-
-    def _close_code(self) -> None:
-        reveal(self._code_panel, False)

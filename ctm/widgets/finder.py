@@ -2,7 +2,7 @@
 
 import re
 
-from ctm._util.display import counted
+from ctm._util import counted
 from ctm.corpus import Corpus
 from ctm.plot.words import Glosses, glossary
 from ctm.recipe import Run

@@ -8,10 +8,9 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from ctm import plot
-from ctm._util.display import first_few
+from ctm._util import expect, first_few
 from ctm.classes import Classes, classes_of, tag_names
-from ctm.corpus.tagsets import recognize
-from ctm.plot.layout.page import expect
+from ctm.corpus import recognize
 from ctm.plot.layout.text import brief
 from ctm.plot.layout.view import node_at
 from ctm.plot.words import Glosses, glossary
@@ -30,21 +29,12 @@ def explore_hits(
 ) -> "HitExplorer":
     """Choose classes or words, and see where they fall on a map and how compact they are.
 
-    Parameters
-    ----------
-    som : WordMap
-        For Kohonen's way of placing the words, pass ``som.calibrated("dot")``.
-    classes : pandas.Series, dict or pandas.DataFrame
-        A class or tag by word, or a table with a column for each classification.
-    glosses : pandas.DataFrame or dict, optional
-        As for `ctm.plot.word_map`.
-
-    Returns
-    -------
-    HitExplorer
-        A widget. Its `.som` is the map, and `.sets` the words on the screen by class.
+    `classes` is a class or tag by word, or a table with a column for each classification. `glosses`
+    is as for `ctm.plot.word_map`. For Kohonen's way of placing the words, pass
+    ``som.calibrated("dot")``. The widget's `.som` is the map, and `.sets` the words on the screen
+    by class.
     """
-    expect(som, WordMap, "ctm.train_map")
+    expect(som, WordMap, "a map from ctm.train_map")
     return HitExplorer(som, classes, glosses)
 
 

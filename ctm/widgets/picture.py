@@ -7,7 +7,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from ctm import plot
-from ctm._util.settings import call
+from ctm._util import call
 from ctm.analysis import clusters
 from ctm.classes import words_by_class
 from ctm.plot.hitmaps import MOST_SETS

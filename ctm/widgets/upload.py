@@ -6,7 +6,7 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from ctm._util.files import PathLike, replacing
+from ctm._util import PathLike, replacing
 
 
 class Uploads(widgets.VBox):

@@ -19,7 +19,19 @@ LEADING = 1.3  # Plotly's distance between lines, in font sizes.
 Trace = dict[str, Any]
 
 _AXIS = {"gridcolor": "#eceef1", "linecolor": RULE, "zeroline": False, "automargin": False}
-_TEMPLATE = go.layout.Template(layout={"xaxis": _AXIS, "yaxis": _AXIS})
+_TITLE = {"font": {"size": TITLE_SIZE, "weight": 600}, "xanchor": "left", "yanchor": "bottom"}
+_LEGEND = {"orientation": "h", "x": 0, "yanchor": "top", "bgcolor": "rgba(0,0,0,0)"}
+_LEGEND |= {"traceorder": "normal", "itemsizing": "constant"}
+_HOVER = {"bgcolor": "white", "bordercolor": MUTED, "align": "left"}
+_STYLE: dict[str, Any] = {  # What all figures share, where it is not plotly's own default.
+    "template": go.layout.Template(layout={"xaxis": _AXIS, "yaxis": _AXIS}),
+    "autosize": False,
+    "font": {"family": FONT, "size": 12, "color": INK},
+    "hoverdistance": 26,
+    "hoverlabel": _HOVER | {"font": {"family": FONT, "size": 13, "color": INK}},
+    # Corpora can be private, so no figure offers to upload itself.
+    "modebar": {"remove": ["sendChartToCloud", "select2d", "lasso2d", "autoScale2d"]},
+}
 
 
 @dataclass(frozen=True)
@@ -80,44 +92,15 @@ class Page:
         caption = note("<br>".join(self._caption), 0, 0, CAPTION_SIZE, name="caption")
         caption |= {"xshift": -self.left, "yshift": -self.below - EDGE / 2}
         margin = {"l": EDGE + self.left, "r": EDGE + self.right, "t": self.top, "b": self.bottom}
-        page = {
-            "template": _TEMPLATE,
+        title = {"text": "<br>".join(self._title), "y": 1 - (EDGE + TITLE_SIZE) / height}
+        legend = {"y": 1 + (self.above + self._legend_height) / plot_height}
+        page = _STYLE | {
             "width": self.width,
             "height": height,
-            "autosize": False,
             "margin": {**margin, "autoexpand": False},
-            "font": {"family": FONT, "size": 12, "color": INK},
-            "paper_bgcolor": "white",
-            "plot_bgcolor": "white",
-            "title": {
-                "text": "<br>".join(self._title),
-                "font": {"size": TITLE_SIZE, "weight": 600},
-                "x": EDGE / self.width,
-                "y": 1 - (EDGE + TITLE_SIZE) / height,
-                "xanchor": "left",
-                "yanchor": "bottom",
-            },
+            "title": _TITLE | title | {"x": EDGE / self.width},
             "showlegend": bool(self._legend_height),
-            "legend": {
-                "orientation": "h",
-                "x": 0,
-                "y": 1 + (self.above + self._legend_height) / plot_height,
-                "yanchor": "top",
-                "traceorder": "normal",
-                "itemsizing": "constant",
-                "maxheight": max(2, self._legend_height + 20),
-                "bgcolor": "rgba(0,0,0,0)",
-            },
-            "hovermode": "closest",
-            "hoverdistance": 26,
-            "hoverlabel": {
-                "bgcolor": "white",
-                "bordercolor": MUTED,
-                "align": "left",
-                "font": {"family": FONT, "size": 13, "color": INK},
-            },
-            # Corpora can be private, so no figure offers to upload itself.
-            "modebar": {"remove": ["sendChartToCloud", "select2d", "lasso2d", "autoScale2d"]},
+            "legend": _LEGEND | legend | {"maxheight": max(2, self._legend_height + 20)},
         }
         layout["annotations"] = [caption, *layout.get("annotations", [])]
         return go.Figure(traces, page | layout)
@@ -167,9 +150,3 @@ def swatches(colors: Mapping[Hashable, str]) -> list[Trace]:
         for name, color in colors.items()
         if name != ""
     ]
-
-
-def expect(value: Any, kind: type, maker: str) -> None:
-    """Refuse to draw `value` unless it is of the `kind` that `maker` gives."""
-    if not isinstance(value, kind):
-        raise ValueError(f"This figure needs the result of {maker}, not {type(value).__name__}.")

@@ -40,20 +40,9 @@ def place_labels(
 ) -> Placement:
     """Put each label at the nearest free spot. If not all fit, the first ones are kept.
 
-    Parameters
-    ----------
-    texts : list of str
-        The labels, most important first.
-    points : array, shape (labels, 2)
-        Where they belong, in pixels.
-    area : (width, height)
-    bold : array of bool, optional
-    leeway : float
-        How many pixels a label may move even on a crowded map, as within its own cell.
-    size : int, optional
-        The font size; by default as large as the room allows.
-    dots : bool, default False
-        Keep the points themselves uncovered.
+    `texts` come most important first. Their `points`, and the `area`, are in pixels. A label may
+    move by `leeway` even on a crowded map, as within its own cell. Left out, the font `size` is as
+    large as the room allows. With `dots`, the points themselves stay uncovered.
     """
     tried = _worth_trying(points)
     texts, points = [texts[i] for i in tried], points[tried]

@@ -7,21 +7,12 @@ from typing import Any
 
 import regex
 
+from ctm._util import data_table
+
 FONT = "Arial, 'Liberation Sans', Helvetica, Arimo, sans-serif"  # These four have the same widths.
 SLACK = 1.06  # For hinting, and for a reader who has none of them.
 
-_ASCII = {
-    0.23: "'ijl",
-    0.28: " !,./:;I[\\]ft|",
-    0.36: '()-`r{}"',
-    0.5: "Jcksvxyz*^",
-    0.61: "FTZ+<=>~",
-    0.67: "&ABEKPSVXY",
-    0.73: "CDHNRUw",
-    0.84: "GOQMm",
-    1.02: "%W@",
-}
-_WIDTHS = {character: width for width, group in _ASCII.items() for character in group}
+_WIDTHS = {c: float(width) for width, group in data_table("letter-widths").items() for c in group}
 _BROAD = regex.compile(r"[\p{Tamil}\p{Malayalam}\p{Myanmar}\p{Sinhala}\p{Khmer}\p{So}]")
 _JOINING = regex.compile(r"[\p{Devanagari}\p{Bengali}\p{Gujarati}\p{Gurmukhi}]")
 _EUROPEAN = regex.compile(r"(?![жмфшщыюљњæœ])[\p{Ll}&&[\p{Latin}\p{Greek}\p{Cyrillic}]]", regex.V1)

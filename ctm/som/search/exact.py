@@ -6,8 +6,7 @@ scores within rounding error of the best is a rival, and rivals are measured exa
 
 import numpy as np
 
-from ctm._util.arrays import blocks
-from ctm._util.threads import CORES, spread
+from ctm._util import CORES, blocks, spread
 from ctm.som.lattice import Lattice
 
 ROUNDING = 2e-6  # A generous estimate of a score's error, relative to the vectors' lengths.

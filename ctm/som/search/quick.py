@@ -6,8 +6,7 @@ from threading import Lock
 
 import numpy as np
 
-from ctm._util.arrays import blocks
-from ctm._util.threads import spread
+from ctm._util import blocks, spread
 from ctm.som.averaging import Gaussian, Tally
 from ctm.som.lattice import Lattice
 from ctm.som.search.exact import ROUNDING, Frame, decide, job_blocks, leaders, lengths, squared_gaps

@@ -74,7 +74,7 @@ def _signature(function: object) -> str:
 
 
 def _returned(function: object) -> str:
-    kind = inspect.signature(function).return_annotation
+    kind = inspect.signature(function, eval_str=True).return_annotation
     names = " or ".join(
         each.__name__ for each in (get_args(kind) if isinstance(kind, UnionType) else [kind])
     )

@@ -75,10 +75,10 @@ def _signature(function: object) -> str:
 
 def _returned(function: object) -> str:
     kind = inspect.signature(function, eval_str=True).return_annotation
-    names = " or ".join(
-        each.__name__ for each in (get_args(kind) if isinstance(kind, UnionType) else [kind])
-    )
-    return "" if kind in (None, Any) else f" -> {names}"
+    if kind in (None, Any):
+        return ""
+    kinds = get_args(kind) if isinstance(kind, UnionType) else [kind]
+    return " -> " + " or ".join(each.__name__ for each in kinds)
 
 
 def _members(result: type) -> list[str]:

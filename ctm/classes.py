@@ -11,7 +11,7 @@ from ctm._util import call, expect, first_few, one_of
 from ctm.corpus import Corpus, lookup, recognize, tag_row, tagsets
 
 UNCLASSED = "no class"
-OWN_TABLE = "a table of our own"  # What a report calls classes with no known source.
+OWN_TABLE = "a table that we supplied"  # What a report calls classes with no known source.
 
 Classes: TypeAlias = pd.Series | Mapping[str, Any]
 

@@ -91,10 +91,11 @@ def web(tmp_path, monkeypatch):
         server.shutdown()
 
 
-def test_a_download_is_made_once(web):
+def test_a_download_is_made_once(web, capsys):
     for _ in range(2):
         assert list(ctm.datasets.grimm().tokens) == ["the", "golden", "bird", "a", "king", "."]
     assert web.requests == ["/2591.txt"]
+    assert capsys.readouterr() == ("", "")  # A quick one leaves no bar.
     assert not list(web.own.iterdir())
 
 

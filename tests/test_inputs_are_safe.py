@@ -52,6 +52,19 @@ def test_the_functions_refuse_too():
     assert not Path("w.tsv").exists()
 
 
+def test_a_result_that_was_read_back_can_be_written_again_until_it_is_edited():
+    vectors = ctm.context_vectors(ctm.read_corpus("texts"))
+    for _ in range(2):
+        ctm.load(ctm.export(vectors, "v.dat")[0])
+    Path("v.dat").write_text("1\n0.5 edited\n")
+    with pytest.raises(ValueError, match="among the inputs"):
+        ctm.export(vectors, "v.dat")
+    Path("c.npz").write_bytes(ctm.save(ctm.read_corpus("texts"), "elsewhere.npz").read_bytes())
+    ctm.load("c.npz")
+    with pytest.raises(ValueError, match="among the inputs"):
+        ctm.save(vectors, "c.npz")
+
+
 def test_saved_vectors_still_spare_their_corpus_and_do_not_name_its_folder(tmp_path):
     path = ctm.save(ctm.context_vectors(ctm.read_corpus("texts")), "v.npz")
     assert tmp_path.name.encode() not in path.read_bytes()
@@ -71,7 +84,16 @@ def test_a_second_run_reads_the_same_corpus(folder, monkeypatch, capsys):
     assert "skipped: " in printed and "v.csv" in printed.split("Lexicon")[0]
 
 
-@pytest.mark.parametrize("text", ["1\n1984 was cold.", "2 3\nTwo men, 3 dogs.", "word,verb\na,b"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1\n1984 was cold.",
+        "2\nOn 3 May 1850 he left.\n",
+        "19 2\nOn 3 May 1850.\n",
+        "2 3\nTwo men, 3 dogs.",
+        "word,verb\na,b",
+    ],
+)
 def test_a_text_that_begins_like_an_export_is_read(text):
     Path("texts/more.txt").write_text(text)
     assert ctm.read_corpus("texts").documents == ("more.txt", "tale.txt")

@@ -58,10 +58,10 @@ def test_the_paragraph_follows_a_childs_speech_from_file_to_score(samples, tmp_p
         "at least 3 occurrences",
         "14 had no counted neighbor",
         "Of the 81 with a vector, the commonest 50 words",
-        "6 × 8 rectangular",
+        "6 × 8 nodes in a rectangular",
         "5 epochs",
         "from 4 to 0.5",
-        "commonest tag in Eve, with 1 correction (cookie to verb)",
+        "commonest tag in Eve, and we corrected or changed 1 (‘cookie’ to verb)",
         f"{score.overall:.1%} of the {len(score.votes)} words",
         f"baseline {score.baseline:.1%}",
         "Zhao, X.",
@@ -81,8 +81,8 @@ def test_the_paragraph_has_the_explorers_corrections():
     explorer.search.value, explorer.word_class.value = "nouna", "no class"
     score = ctm.knn_accuracy(explorer.som, explorer.classes)
     text = ctm.methods_paragraph(explorer.som, CORPUS, score)
-    assert "table of our own, with 1 correction (nouna to no class)" in text
-    assert "The other 1 neither voted" in text
+    assert "we supplied, and we corrected or changed 1 (‘nouna’ to no class)" in text
+    assert "Those with none (1) did not vote" in text
 
 
 @pytest.mark.parametrize(
@@ -123,9 +123,19 @@ def test_the_paragraph_reports_trials_and_refuses_a_score_of_another_map():
     scores = [run.overall for run in trials.runs]
     text = ctm.methods_paragraph(make_map(0), None, trials)
     assert f"{np.mean(scores):.1%} ± {np.std(scores, ddof=1):.1%}" in text
-    assert "mean ± SD of 3 trials with different seeds for the vectors;" in text
+    assert "mean ± SD of 3 trials with different seeds for the vectors; start: linear;" in text
+    vectors = make_map(0).vectors
+    for init, said in [("linear", "trials; start: linear"), ("random", "training; start: random")]:
+        more = ctm.knn_trials(lambda seed, i=init: map_of(vectors, init=i, seed=seed), CLASSES, 2)
+        assert said in ctm.methods_paragraph(make_map(0), None, more)
     for som, score in [(make_map(0, min_count=2), trials), (make_map(0), trials.runs[1])]:
         with pytest.raises(ValueError, match="another map"):
             ctm.methods_paragraph(som, None, score)
     with pytest.raises(ValueError, match="not made from"):
-        ctm.methods_paragraph(make_map(0), CORPUS.part(0, 99))
+        ctm.methods_paragraph(make_map(0), CORPUS)
+
+
+def test_the_paragraph_owns_up_to_a_circular_score_and_to_hals_cut():
+    som = map_of(ctm.hal_vectors(CORPUS, dims=1, window=1))
+    text = ctm.methods_paragraph(som, None, ctm.knn_accuracy(som, ctm.clusters(som, 1)))
+    assert "circular" in text and "no counted neighbor in the columns that were kept" in text

@@ -323,10 +323,11 @@ def test_a_bar_shows_only_on_long_runs(monkeypatch, capsys):
 def test_a_notebooks_bar_is_no_error_output_and_clears_itself(monkeypatch, capsys):
     monkeypatch.setitem(sys.modules, "ipykernel", sys)
     monkeypatch.setattr(ctm._util.progress, "PATIENCE", 0)
-    with reporting("Ending early") as report:
+    with reporting("Outer"), reporting("Ending early") as report:
         report(1, 3)
     printed = capsys.readouterr()
     assert "Ending early" in printed.out and printed.out.endswith(" \r") and not printed.err
+    assert "\n" not in printed.out
 
 
 def test_cached_maps_are_reused_and_never_stale(monkeypatch, tmp_path):

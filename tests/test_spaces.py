@@ -39,8 +39,8 @@ def foreign(like):
         (context(FIRST, epsilon=1), context(FIRST, epsilon=0.2), "epsilon"),
         (context(FIRST, codes=FEATURES), context(FIRST, codes=1 - FEATURES), "features differ"),
         (context(FIRST, dims=40), spectral(FIRST), "method"),
-        (context(FIRST), foreign(context(FIRST)), "These vectors were not made by"),
-        (foreign(context(FIRST)), context(FIRST), "This map was not made by"),
+        (context(FIRST), foreign(context(FIRST)), "origin of these vectors is unknown"),
+        (foreign(context(FIRST)), context(FIRST), "origin of this map is unknown"),
     ],
 )
 def test_vectors_of_another_space_are_refused_also_after_saving(ours, theirs, reason, tmp_path):
@@ -73,7 +73,7 @@ def test_a_trip_through_som_pak_keeps_the_space_and_gives_it_to_no_stranger(tmp_
     [cod], [dat] = ctm.export(som, tmp_path / "a.cod"), ctm.export(vectors, tmp_path / "a.dat")
     for each, given in [(ctm.load(cod), vectors), (som, ctm.load(dat))]:
         assert each.place(given).equals(som.positions)
-    with pytest.raises(ValueError, match="different spaces"):
+    with pytest.raises(ValueError, match="share a space"):
         ctm.load(cod).place(context(FIRST, seed=1))
 
 

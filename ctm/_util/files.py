@@ -4,7 +4,7 @@ import os
 import shutil
 import tomllib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
 from secrets import token_hex
@@ -21,6 +21,7 @@ PathLike = str | os.PathLike[str]
 SIGNATURE = b"Made with contextual-som"  # Within the last 64 bytes of every saved figure.
 
 _inputs: set[str] = set()  # The keys of the files that this process must not replace.
+_results: dict[str, int] = {}  # When it last wrote each result, which it may write again.
 
 
 def data_table(name: str) -> dict[str, Any]:
@@ -48,15 +49,17 @@ def protect(keys: Iterable[str]) -> None:
 
 def check_not_input(path: PathLike) -> None:
     """Refuse a path that leads to a protected file."""
-    if file_key(path) in _inputs and Path(path).expanduser().exists():
+    key, file = file_key(path), Path(path).expanduser()
+    if key in _inputs and file.exists() and _results.get(key) != file.stat().st_mtime_ns:
         raise ValueError(f"{path} is among the inputs. Write the results somewhere else.")
 
 
 @contextmanager
-def replacing(path: PathLike) -> Iterator[Path]:
+def replacing(path: PathLike, result: bool = False) -> Iterator[Path]:
     """Yield a temporary path to write to, which takes the place of `path` if all goes well.
 
-    The temporary file has the same extension. Missing folders are made.
+    The temporary file has the same extension. Missing folders are made. A `result` that is read
+    back as an input can still be written again, until someone else changes it.
     """
     check_not_input(path)
     target = Path(path).expanduser().resolve()
@@ -72,6 +75,7 @@ def replacing(path: PathLike) -> Iterator[Path]:
         with draft.open("rb+") as written:
             os.fsync(written.fileno())
         draft.replace(target)
+        _results[file_key(target)] = target.stat().st_mtime_ns if result else -1
     except OSError as error:
         # The system's message would name the temporary file.
         if error.errno and str(error.filename) in map(str, (draft, target.parent)):
@@ -81,5 +85,5 @@ def replacing(path: PathLike) -> Iterator[Path]:
             ) from error
         raise
     finally:
-        if draft.exists():
+        with suppress(OSError):
             draft.unlink()

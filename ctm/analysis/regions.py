@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ctm._util import serial_blas, whole_number
-from ctm.classes import Classes, classes_of
+from ctm.classes import Classes, classes_of, with_source
 from ctm.som import WordMap
 
 
@@ -66,4 +66,5 @@ def clusters(som: WordMap, n: int = 8) -> pd.Series:
         found = kmeans.fit_predict(som.models[nodes], sample_weight=crowd)[home]
     rank = np.argsort(np.argsort(-np.bincount(found), kind="stable"))
     names = [f"cluster {number + 1}" for number in rank[found]]
-    return pd.Series(names, index=som.frequencies.index, name="class")
+    classes = pd.Series(names, index=som.frequencies.index, name="class")
+    return with_source(classes, "a map's own clusters, which makes its score circular", None)

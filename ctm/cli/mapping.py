@@ -114,7 +114,7 @@ def _summary(made: Run, classes: pd.Series | None) -> list[str]:
     lines = [f"Lexicon: {lexicon} with {vectors.parameters['min_count']} or more occurrences"]
     if dropped:
         lines.append(
-            f"Vectors: {len(vectors):,}. Left out, with no counted neighbor: "
+            f"Vectors: {len(vectors):,}. Left out, with {vectors.origin.why_dropped}: "
             f"{counted(len(dropped), 'word')} ({first_few(dropped, 5)})"
         )
     lines.append("Map: the commonest {:,} on {} × {} nodes".format(len(som.words), *som.shape))

@@ -88,6 +88,7 @@ def _download(name: str) -> Path:
         url, sha256, unpack = source["url"], source["sha256"], None
     target.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory() as scratch, progress_bar(f"Downloading {name}", "B") as bar:
+        bar.reset = bar.close  # pooch resets a bar when done, which would draw it for good.
         download = pooch.HTTPDownloader(bar, chunk_size=1 << 16, timeout=TIMEOUT)
         try:
             found = pooch.retrieve(url, sha256, name, scratch, unpack, download)

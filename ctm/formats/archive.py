@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from ctm._util import PathLike, expect, frozen, protect, replacing
+from ctm._util import PathLike, expect, file_key, frozen, protect, replacing
 from ctm.corpus import Corpus, TextOrigin, categorical, frequency_series, loaded_by
 from ctm.formats.exports import EXTENSIONS
 from ctm.formats.som_pak import read_som_pak
@@ -38,7 +38,7 @@ def save(obj: Result, path: PathLike) -> Path:
     arrays: Parts = {key: part for key, part in parts.items() if isinstance(part, np.ndarray)}
     facts = {key: part for key, part in parts.items() if key not in arrays}
     header = json.dumps({"version": VERSION, "kind": kind, **facts}).encode()
-    with replacing(path) as draft, draft.open("wb") as file:
+    with replacing(path, result=True) as draft, draft.open("wb") as file:
         np.savez(file, header=np.frombuffer(header, np.uint8), **arrays)
     return Path(path)
 
@@ -58,8 +58,10 @@ def load(path: PathLike) -> Any:
                 if header["version"] <= VERSION:
                     arrays = {key: frozen(archive[key]) for key in archive.files}
                     result = _KINDS[header["kind"]][2](header | arrays)
-                    code = f"ctm.load({str(path.absolute())!r})"
-                    return loaded_by(result, code) if isinstance(result, Corpus) else result
+                    if isinstance(result, Corpus):
+                        protect([file_key(path)])
+                        loaded_by(result, f"ctm.load({str(path.absolute())!r})")
+                    return result
         except Exception as error:  # Damaged bytes raise a dozen kinds in zipfile, numpy and json.
             raise ValueError(
                 f"{path} is damaged, or was not written by ctm.save. Save it again; or, if it is "

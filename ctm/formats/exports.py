@@ -73,7 +73,8 @@ def export(obj: Exportable, path: PathLike, format: str | None = None) -> list[P
     if isinstance(obj, NeighborCounts) and format not in ("csv", "matlab"):
         raise ValueError(f"Counts go to csv or matlab. For {format}, make vectors of them first.")
     with ExitStack() as stack:
-        FORMATS[format][0](obj, *(stack.enter_context(replacing(each)) for each in paths))
+        drafts = [stack.enter_context(replacing(each, result=True)) for each in paths]
+        FORMATS[format][0](obj, *drafts)
     return paths
 
 

@@ -13,7 +13,7 @@ from typing import Any
 from ctm._util import PathLike, as_list, call, file_key, one_of, protect, reporting, some_names
 from ctm.corpus import Corpus, CorpusBuilder, TextOrigin, loaded_by, normalize
 from ctm.readers.annotated import read_chat, read_conllu, read_xml
-from ctm.readers.documents import EXCEL, Document, existing, find_documents, open_input
+from ctm.readers.documents import EXCEL, Document, existing, find_documents, open_document
 from ctm.readers.plain import read_plain
 from ctm.readers.reading import Options, Reading, UserWord
 from ctm.readers.table import read_table
@@ -218,7 +218,7 @@ def _batches(documents: list[Document], size: int) -> Iterator[list[Document]]:
 def _user_words(user_dict: UserDict) -> tuple[UserWord, ...]:
     """Read jieba's dictionary format: a word, then perhaps a frequency, then perhaps a tag."""
     if isinstance(user_dict, str | os.PathLike):
-        user_dict = open_input(user_dict).lines()
+        user_dict = open_document(user_dict).lines()
     entries = (re.match(r"\s*(\S+)\s*(\d+)?\s*([A-Za-z]+)?", line) for line in user_dict or ())
     return tuple(
         (normalize(entry[1], lowercase=False), int(entry[2]) if entry[2] else None, entry[3])

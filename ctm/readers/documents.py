@@ -143,19 +143,13 @@ class Document:
 
 
 def open_document(path: PathLike, encoding: str | None = None) -> Document:
-    """Make a document of one file."""
+    """Make a document of one file, which no result may then replace."""
     path = existing(path)
     if path.is_dir():
         raise IsADirectoryError(f"{path} is a folder. Name a file in it.")
     document = Document(path.name, path, encoding)
     document.check()
-    return document
-
-
-def open_input(path: PathLike, encoding: str | None = None) -> Document:
-    """Make a document of one of the user's own files, which no result may then replace."""
-    document = open_document(path, encoding)
-    protect([file_key(document.content)])
+    protect([file_key(path)])
     return document
 
 

@@ -15,8 +15,9 @@ _STARTS = re.compile(
     """,
     re.DOTALL | re.VERBOSE,
 )
-_DIMS = re.compile(rb"\d+ (\d+)\n|(\d+)( (rect|hexa) .*)?\n")  # word2vec's and SOM_PAK's headers.
-_NUMBER = re.compile(rb"(?<!\S)-?\d[-+.\de]*(?!\S)")
+_DIMS = re.compile(
+    rb"\d+ (\d{1,5})\n|(\d{1,5})( (rect|hexa) .*)?\n"
+)  # word2vec's and SOM_PAK's headers.
 _LONGEST_LINE = 500_000
 
 
@@ -28,7 +29,9 @@ def is_own_result(path: Path) -> bool:
         if _STARTS.match(first + second) or SIGNATURE in file.read():
             return True
     if header := _DIMS.fullmatch(first):
-        return 1 < int(header[1] or header[2]) <= len(_NUMBER.findall(second))
+        dims, number = int(header[1] or header[2]), rb"-?\d[-+.\de]*"
+        row = rb"\S+( %s){%d}\n" if header[1] else rb"(%s[ \n]){%d}"
+        return dims > 1 and bool(re.match(row % (number, dims), second))
     if not path.stem.endswith("_metadata"):
         return False
     vectors = path.with_stem(path.stem.removesuffix("_metadata"))

@@ -15,7 +15,7 @@ from ctm._util import PathLike, call, first_few
 from ctm.classes import with_source
 from ctm.corpus import Corpus, Lookup, normalize
 from ctm.corpus.spelling import FORMULA
-from ctm.readers.documents import Document, open_input
+from ctm.readers.documents import Document, open_document
 from ctm.readers.rows import HEADINGS, Row, check_width, heading, read_rows
 
 _UNFILLED = "there are no words with anything beside them. Fill in the table."
@@ -116,7 +116,7 @@ def read_features(
 
 
 def _open(path: PathLike, encoding: str | None, sheet: str | None) -> tuple[Document, list[Row]]:
-    document = open_input(path, encoding)
+    document = open_document(path, encoding)
     rows = list(read_rows(document, sheet=sheet))
     if not any(row.filled > 1 for row in rows):
         raise document.fault(

@@ -33,9 +33,10 @@ def methods_paragraph(
 def _text(som: WordMap, corpus: Corpus | None) -> list[str]:
     name, text = som.corpus, som.origin.text
     if corpus is not None:
-        if text and (text.words, text.types) != (corpus.origin.words, corpus.origin.types):
+        if text and (text.words, text.selections) != (corpus.word_count, corpus.origin.selections):
             raise ValueError(f"This map was not made from {corpus.name}. Leave the corpus out.")
         name, text = name if som.origin.method else corpus.name, text or corpus.origin
+    name = name.replace("unnamed corpus", "a corpus")
     size = f" ({counted(text.words, 'word')} of {counted(text.types, 'type')})" if text else ""
     sentences = [
         f"We analyzed {name}{size} with contextual-som {__version__}, which implements the "
@@ -60,7 +61,7 @@ def _lexicon(som: WordMap) -> list[str]:
     sentences = ["Punctuation was removed."] * (method.punctuation is False)
     sentences.append(f"The lexicon was the words{marks} {kept}.")
     if dropped:
-        sentences.append(f"Of these, {dropped:,} had no counted neighbor and got no vector.")
+        sentences.append(f"Of these, {dropped:,} had {som.origin.why_dropped} and got no vector.")
     return sentences
 
 
@@ -80,7 +81,7 @@ def _vectors(som: WordMap) -> list[str]:
         return [f"The vectors, of {dims}, were made by other means."]
     unit = ", scaled to unit length" * method.normalize
     edges = ["The edge of a segment counted as a punctuation mark."] * som.origin.edges
-    return [f"Each was given a vector of {dims}{unit}: {how}.", *edges]
+    return [f"Each word was given a vector of {dims}{unit}: {how}.", *edges]
 
 
 def _averaging(method: Context) -> str:
@@ -103,7 +104,7 @@ def _spectral(method: Spectral, origin: VectorOrigin, dims: str) -> list[str]:
     extras = ["punctuation marks"] * bool(method.punctuation) + ["segment edges"] * origin.edges
     included = f" ({' and '.join(extras)} included)" * bool(extras)
     return [
-        f"Each was given a vector of {dims} and unit length by the package's spectral method "
+        f"Each word was given a unit vector of {dims} by the package's spectral method "
         f"(seed {method.seed}): a singular value decomposition of its damped neighbor counts "
         f"within {counted(method.window, 'position')} on either side{among}{included}.",
         "Second-order features, which describe the neighbors by their own vectors, were "
@@ -121,8 +122,9 @@ def _training(som: WordMap) -> list[str]:
         words += " that we chose"
     elif origin.lexicon and len(som.words) < origin.lexicon:
         words = f"Of the {origin.lexicon:,} with a vector, the commonest {tally(som.words)}"
-    grid = "{} × {} {}".format(*som.shape, som.lattice.kind)
-    laid_out = f"{words} were laid out on a {grid} self-organizing map (Kohonen, 2001)"
+    grid = "{} × {}".format(*som.shape)
+    laid_out = f"{words} were laid out on a self-organizing map (Kohonen, 2001) of {grid} nodes"
+    laid_out += f" in a {som.lattice.kind} lattice"
     if training is None:
         return [f"{laid_out}, which was trained by other means."]
     first, last = training.radius
@@ -139,9 +141,7 @@ def _training(som: WordMap) -> list[str]:
     if som.outcome:
         sentences.append(f"Training then went on at radius {last:g}, and {som.outcome}.")
     if training.match == "dot":
-        sentences.append(
-            "Each was placed by its dot product with the normalized models (Kohonen, 2010)."
-        )
+        sentences.append("Words were placed by dot product with the unit models (Kohonen, 2010).")
     errors = f"{som.quantization_error:.3g} and the topographic error {som.topographic_error:.3f}"
     return [*sentences, f"The quantization error was {errors}."]
 
@@ -167,12 +167,12 @@ def _score(som: WordMap, accuracy: Accuracy | Trials) -> list[str]:
     source = source_of(first.classes)
     classes = f"Word classes came from {source.description if source else OWN_TABLE}"
     if corrections := corrections_to(first.classes, first.words):
-        changes = [f"{word} to {name or UNCLASSED}" for word, name in corrections.items()]
-        classes += f", with {counted(len(changes), 'correction')} ({some_names(changes, 10)})"
-    unscored = f" The other {first.unscored:,} neither voted nor counted." * bool(first.unscored)
+        changes = [f"‘{word}’ to {name or UNCLASSED}" for word, name in corrections.items()]
+        classes += f", and we corrected or changed {len(changes):,} ({some_names(changes, 10)})"
+    unscored = f" Those with none ({first.unscored:,}) did not vote." * bool(first.unscored)
     return [
         f"{classes}.",
-        f"In a leave-one-out vote of the {first.k} nearest on the map, {result} of the "
+        f"In a leave-one-out {first.k}-nearest-neighbor vote on the map, {result} of the "
         f"{tally(first.votes.index.tolist())} with a class were classified correctly "
         f"({how}majority baseline {accuracy.baseline:.1%}).{unscored}",
     ]
@@ -187,7 +187,9 @@ def _shared(result: WordMap | Accuracy) -> tuple[str, str]:
 
 def _varied(runs: tuple[Accuracy, ...]) -> str:
     """Say what the seed of a trial changed, as far as the maps record it."""
-    recipes = [Recipe.of(run) for run in runs]
-    varied = ["the vectors"] * any(each.method != recipes[0].method for each in recipes)
-    varied += ["the training"] * any(each.training != recipes[0].training for each in recipes)
-    return f" with different seeds for {' and '.join(varied)}" if varied else ""
+    trainings = [run.training for run in runs if run.training]
+    varied = ["the vectors"] * any(run.origin.method != runs[0].origin.method for run in runs)
+    varied += ["the training"] * (len({each.seed for each in trainings if each.seeded}) > 1)
+    starts = " or ".join(dict.fromkeys(each.init for each in trainings))
+    seeds = f" with different seeds for {' and '.join(varied)}" * bool(varied)
+    return seeds + f"; start: {starts}" * bool(starts)

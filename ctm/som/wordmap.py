@@ -225,8 +225,8 @@ class WordMap(Summarized):
         stranger = (ours.space and theirs.foreign) or (theirs.space and ours.foreign)
         if stranger and not self._recognizes(vectors):
             raise ValueError(
-                f"{'These vectors were' if ours.space else 'This map was'} not made by this "
-                "package's methods, so the two lie in different spaces. Train a map on these "
+                f"The origin of {'these vectors' if ours.space else 'this map'} is unknown, and no "
+                "words in common show that the two share a space. Train a map on these "
                 "vectors; or, if you know that the space is the same, pass vectors.matrix to place."
             )
         return vectors.matrix

@@ -162,21 +162,13 @@ def count_neighbors(
 ) -> NeighborCounts:
     """Count the neighbors of every word in the lexicon.
 
-    Words outside the lexicon keep their place in the text and add nothing.
+    Words outside the lexicon keep their place in the text and add nothing. The lexicon is the words
+    with at least `min_count` occurrences, up to the commonest `max_words`. `window` positions are
+    counted on either side, at most 50.
 
-    Parameters
-    ----------
-    corpus : Corpus
-    min_count, max_words : int
-        The lexicon: words with at least `min_count` occurrences, up to the commonest `max_words`.
-    window : int, default 1
-        How many positions to count on either side, at most 50.
-    punctuation : bool, default False
-        Treat punctuation marks as words. Otherwise they are removed first.
-    edges : bool, default False
-        Count the start and end of a segment as one more mark, written as a line break.
-    words : iterable of str, optional
-        The target words, if not those of the lexicon, which then supplies only the contexts.
+    `punctuation` treats marks as words; otherwise they are removed first. `edges` counts the start
+    and end of a segment as one more mark, written as a line break. Given target `words`, the
+    lexicon supplies only the contexts.
     """
     expect(corpus, Corpus, "a corpus from ctm.read_corpus or ctm.Corpus.from_sentences")
     window = whole_number("window", window, most=MAX_WINDOW)

@@ -84,6 +84,12 @@ class VectorOrigin:
         """Whether the vectors are known to be from another tool."""
         return self.method is None and self.space is None
 
+    @property
+    def why_dropped(self) -> str:
+        """What a word that got no vector lacks."""
+        cut = isinstance(self.method, Hal) and self.method.dims is not None
+        return "no counted neighbor" + " in the columns that were kept" * cut
+
     @classmethod
     def of(cls, method: Method, counts: NeighborCounts, space: str | None = None) -> "VectorOrigin":
         """Describe the vectors that `method` makes from `counts`."""

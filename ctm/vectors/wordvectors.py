@@ -94,7 +94,7 @@ class WordVectors(Summarized):
         if (rows < 0).any():
             missing = words[rows.argmin()]
             if Lookup(self.dropped).get(missing):
-                raise ValueError(f"{missing!r} has no vector, as it has no counted neighbor.")
+                raise ValueError(f"{missing!r} has no vector, as it has {self.origin.why_dropped}.")
             self.lookup.find(missing, "If it is rare, lower min_count or keep more with top().")
         return rows
 
@@ -130,7 +130,9 @@ class WordVectors(Summarized):
         return pd.DataFrame(self.matrix, index=self._frequencies.index, copy=True)
 
     def _summary(self) -> tuple[str, Mapping[str, str]]:
-        dropped = f"{len(self.dropped):,} with no counted neighbor ({first_few(self.dropped, 5)})"
+        dropped = (
+            f"{len(self.dropped):,} with {self.origin.why_dropped} ({first_few(self.dropped, 5)})"
+        )
         return f"Word vectors: {len(self):,} words in {self.matrix.shape[1]:,} dimensions", {
             "corpus": self.corpus,
             "parameters": as_typed(self.parameters),
@@ -176,10 +178,7 @@ def other_space(ours: WordVectors, theirs: WordVectors) -> str | None:
     reason = "they are from another fit" if fitted else "their features differ"
     for name in differing[:1]:
         reason = f"their {name} is {second.get(name)!r}, not {first.get(name)!r}"
-    return (
-        f"{reason}. HAL and spectral vectors fit only their own map. For two corpora, use "
-        "context_vectors with the same settings and seed."
-    )
+    return f"{reason}. Use context_vectors for both, with the same settings and seed."
 
 
 def check_size(words: int, dims: int) -> None:

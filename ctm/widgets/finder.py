@@ -40,7 +40,7 @@ def _find(typed: str, run: Run, corpus: Corpus, glosses: Glosses | None) -> list
     if word in run.vectors:
         reason = "To see it, map more words."
     elif word in run.vectors.dropped:
-        reason = "It has no counted neighbor, and so no vector."
+        reason = f"It has {run.vectors.origin.why_dropped}, and so no vector."
     elif not corpus.is_word[row] and all(corpus.is_word[corpus.lookup.rows(run.som.words)]):
         reason = "These vectors leave punctuation out."
     else:

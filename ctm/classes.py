@@ -6,9 +6,10 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from ctm._util import call, expect, first_few, one_of
-from ctm.corpus import Corpus, lookup, recognize, tag_row, tagsets
+from ctm.corpus import Corpus, lookup, recognize, recognize_each, tag_row, tagsets
 
 UNCLASSED = "no class"
 OWN_TABLE = "a table that we supplied"  # What a report calls classes with no known source.
@@ -47,7 +48,7 @@ def tag_classes(
         options: dict[str, Any] = {"fine": fine, "tagset": tagset, "keep_unknown": keep_unknown}
         named = {name: value for name, value in options.items() if value}
         code = source.code and call("ctm.tag_classes", source.code, **named)
-        classes = tag_classes(source.word_tags(), **options)
+        classes = _by_own_tagset(source, **options)
         return with_source(classes, f"each word's commonest tag in {source.name}", code)
     expect(source, pd.Series, "a corpus or a Series of tags")
     tagset = one_of("tagset", tagset, tagsets()) if tagset else recognize(source)
@@ -63,6 +64,39 @@ def tag_classes(
     other, column = tagsets()[tagset]["*"], "fine" if fine else "class"
     class_of = {tag: (tag_row(str(tag), tagset) or other)[column] or None for tag in tags}
     return source.astype(object).map(class_of).dropna().rename("class")
+
+
+def _by_own_tagset(corpus: Corpus, tagset: str | None, **options: Any) -> pd.Series:
+    """Class the words of a corpus whose documents may each have a tag set of their own."""
+    parts = {} if tagset else _documents_by_tagset(corpus)
+    if len(parts) < 2:
+        return tag_classes(corpus.word_tags(), tagset=tagset or next(iter(parts), None), **options)
+    counts = {name: corpus.select(documents).tag_counts() for name, documents in parts.items()}
+    classed = [
+        table.assign(kind=tag_classes(table["tag"], tagset=name, **options))
+        for name, table in counts.items()
+    ]
+    commonest = pd.concat(classed).sort_values("count", ascending=False, kind="stable")
+    return commonest.drop_duplicates("word").set_index("word")["kind"].dropna().rename("class")
+
+
+def _documents_by_tagset(corpus: Corpus) -> dict[str, list[str]]:
+    """Group the tagged documents by tag set, or give none if many tags are of no known one."""
+    documents = corpus.segments["document"].astype("category").array
+    if "tag" not in corpus.forms or len(documents.categories) < 2:
+        return {}
+    tags = corpus.forms["tag"].array
+    rows, columns = np.repeat(documents.codes, corpus.segments["length"]), tags.codes[corpus.codes]
+    places, shape = (
+        (rows[columns >= 0], columns[columns >= 0]),
+        (len(documents.categories), len(tags.categories)),
+    )
+    counts = sparse.csr_array((np.ones(len(places[0]), np.int32), places), shape=shape)
+    found, sizes = pd.Series(recognize_each(tags.categories, counts)), counts.sum(axis=1)
+    if sizes[found.isna()].sum() > 0.2 * sizes.sum():
+        return {}
+    found = found.fillna(pd.Series(sizes).groupby(found).sum().idxmax())[sizes > 0]
+    return {name: documents.categories[rows.index].tolist() for name, rows in found.groupby(found)}
 
 
 def tag_names(tagset: str) -> dict[str, str]:

@@ -40,7 +40,7 @@ def test_the_commonest_tag_wins_and_then_the_first():
 
 def test_a_concordance_stays_inside_its_segment():
     lines = read_text(["a big old cat sat", "cat food"]).concordance("Cat", width=2)
-    assert lines.to_numpy().tolist() == [["big old", "cat", "sat"], ["", "cat", "food"]]
+    assert lines.iloc[:, :3].to_numpy().tolist() == [["big old", "cat", "sat"], ["", "cat", "food"]]
 
 
 def test_a_part_counts_words_and_keeps_punctuation():

@@ -53,11 +53,13 @@ def assert_same(a, b):
         assert_same(a.toarray(), b.toarray())
     elif isinstance(a, np.ndarray):
         np.testing.assert_array_equal(a, b, strict=True)
+    elif isinstance(a, pd.DataFrame):
+        assert_same(*({name: column.values for name, column in t.items()} for t in (a, b)))
     elif isinstance(a, pd.Categorical):
         assert_same(a.codes, b.codes)
         assert list(a.categories) == list(b.categories)
     else:
-        assert a.equals(b) if isinstance(a, pd.Series | pd.DataFrame) else a == b
+        assert a.equals(b) if isinstance(a, pd.Series) else a == b
 
 
 def test_everything_comes_back_whole(results, tmp_path):
@@ -123,7 +125,7 @@ def test_a_damaged_file_is_refused_or_unharmed(results, tmp_path):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"header": np.frombuffer(json.dumps({"version": 2}).encode(), np.uint8)}, "newer version"),
+        ({"header": np.frombuffer(json.dumps({"version": 3}).encode(), np.uint8)}, "newer version"),
         ({"token_codes": np.full(8, 99)}, "damaged"),
         ({"lengths": np.array([4, 5])}, "damaged"),
         ({"lengths": np.array([4, 4], dtype=object)}, "damaged"),  # It would need pickle.

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
+from keyword import iskeyword
 from typing import Any, ClassVar, Self
 
 
@@ -27,7 +28,13 @@ class Settings:
 
 def as_typed(parameters: Mapping[str, Any]) -> str:
     """Write parameters as they are typed in a call, leaving out those that are None."""
-    return ", ".join(f"{name}={value!r}" for name, value in parameters.items() if value is not None)
+    given = ((name, value) for name, value in parameters.items() if value is not None)
+    return ", ".join(_argument(name, value) for name, value in given)
+
+
+def _argument(name: str, value: Any) -> str:
+    plain = str(name).isidentifier() and not iskeyword(name)  # A file's column can have any name.
+    return f"{name}={value!r}" if plain else f"**{{{name!r}: {value!r}}}"
 
 
 def call(function: str, /, *code: str, **options: Any) -> str:

@@ -1,6 +1,6 @@
 """Running text as integer codes, the spelling of its words, and its tags."""
 
-from ctm.corpus.builder import CorpusBuilder, Token, categorical
+from ctm.corpus.builder import CorpusBuilder, Form, Token, categorical
 from ctm.corpus.corpus import CHUNK, Corpus, TextOrigin, frequency_series, loaded_by
 from ctm.corpus.spelling import HAN, Lookup, are_words, lookup, normalize
-from ctm.corpus.tagsets import is_known_tag, recognize, tag_row, tagsets
+from ctm.corpus.tagsets import is_known_tag, recognize, recognize_each, tag_row, tagsets

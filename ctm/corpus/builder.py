@@ -2,18 +2,32 @@
 
 import json
 from array import array
-from collections.abc import Callable, Hashable, Iterable
-from typing import Any
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from ctm._util import blocks
+from ctm.corpus.segments import segment_table
 
 CHUNK = 1 << 22  # Tokens handled at a time, so that temporary arrays stay small.
+ANNOTATIONS = ["tag", "role", "lemma"]
 
-Token = str | tuple[str, str]
-"""A token as it is written, alone or with its tag."""
+
+class Form(NamedTuple):
+    """A token with all that its file says of it. A plain tuple of the first fields will do too."""
+
+    text: str
+    tag: str | None = None
+    role: str | None = None
+    lemma: str | None = None
+    glued: bool = False  # No space stands before it.
+    written: str | None = None  # What a line of text shows for it, if not `text`.
+
+
+Token = str | tuple[Any, ...]
+"""A `Form`, or just the text of one."""
 
 
 def categorical(codes: Any, values: Iterable[str]) -> pd.Categorical:
@@ -33,68 +47,96 @@ class Numbering(dict[Any, int]):
         return np.fromiter((-1 if key is None else self[key] for key in keys), np.int32)
 
 
-class CorpusBuilder:
-    """A growing run of coded tokens, cut into segments."""
+class _Column:
+    """One fact about each segment, coded. Segments that were passed over lack it."""
 
     def __init__(self) -> None:
-        self.tokens, self.labels = Numbering(), Numbering()  # A label is (document, speaker).
-        self.codes, self.segment_labels, self.ends = array("i"), array("i"), array("q", [0])
-        self.document: str | None = None
+        self.values, self.codes = Numbering(), array("i")
+
+    def skip_to(self, segment: int) -> array:
+        if len(self.codes) < segment:
+            self.codes.extend([-1] * (segment - len(self.codes)))
+        return self.codes
+
+
+class CorpusBuilder:
+    """A growing run of coded tokens, cut into segments.
+
+    `facts` are given to every segment from now on, such as its `document`.
+    """
+
+    def __init__(self) -> None:
+        self.tokens, self.codes, self.ends = Numbering(), array("i"), array("q", [0])
+        self.facts: dict[str, str | None] = {}
+        self._columns = {"document": _Column(), "speaker": _Column()}
 
     def encode(self, tokens: Iterable[Token]) -> bytes:
-        """Give the codes of `tokens`, packed for `extend`."""
+        """Give the codes of `tokens`, packed for `extend`. Code only what will be added."""
         return array("i", map(self.tokens.__getitem__, tokens)).tobytes()
 
     def extend(self, codes: bytes) -> None:
         """Lengthen the open segment."""
         self.codes.frombytes(codes)
 
-    def end_segment(self, speaker: str | None = None) -> None:
-        """Close the open segment, unless it is empty."""
+    def end_segment(self, facts: Mapping[str, str | None] | None = None) -> None:
+        """Close the open segment, unless it is empty. `facts` are its own, such as `speaker`."""
         if len(self.codes) > self.ends[-1]:
+            for name, value in ({**self.facts, **facts} if facts else self.facts).items():
+                if value:
+                    column = self._column(name)
+                    column.skip_to(len(self.ends) - 1).append(column.values[value])
             self.ends.append(len(self.codes))
-            self.segment_labels.append(self.labels[self.document, speaker])
 
-    def add(self, tokens: Iterable[Token], speaker: str | None = None) -> None:
+    def add(self, tokens: Iterable[Token], facts: Mapping[str, str | None] | None = None) -> None:
         """Add a whole segment."""
         self.extend(self.encode(tokens))
-        self.end_segment(speaker)
+        self.end_segment(facts)
 
     def merge(self, other: "CorpusBuilder") -> None:
         """Add the segments that another builder collected."""
+        for name, theirs in other._columns.items():
+            ours = self._column(name)
+            recode = np.append(ours.values.of(theirs.values), np.int32(-1))
+            ours.skip_to(len(self.ends) - 1).frombytes(recode[np.asarray(theirs.codes)].tobytes())
         self.ends.frombytes((np.asarray(other.ends)[1:] + len(self.codes)).tobytes())
-        labels = self.labels.of(other.labels)[np.asarray(other.segment_labels)]
-        self.segment_labels.frombytes(labels.tobytes())
         recode, codes = self.tokens.of(other.tokens), np.asarray(other.codes)
         for part in blocks(len(codes), CHUNK):
             self.extend(recode[codes[part]].tobytes())
 
     def finish(
         self, spell: Callable[[str], str] = str
-    ) -> tuple[pd.Categorical, pd.DataFrame, pd.Categorical | None]:
-        """Give a corpus's tokens, segments and tags, respelling each distinct token once.
+    ) -> tuple[np.ndarray, pd.DataFrame, pd.DataFrame]:
+        """Give a corpus's codes, forms and segments, respelling each form once.
 
         This uses the builder up.
         """
-        words, tags, documents, speakers = Numbering(), Numbering(), Numbering(), Numbering()
-        word_of = words.of(spell(t if isinstance(t, str) else t[0]) for t in self.tokens)
-        tag_of = tags.of(None if isinstance(t, str) else t[1] for t in self.tokens)
+        numberings = {name: Numbering() for name in ["word", "written", *ANNOTATIONS]}
+        coded = {name: array("i") for name in numberings}
+        glued = np.zeros(len(self.tokens), bool)
+        for row, token in enumerate(self.tokens):
+            form = Form(token) if isinstance(token, str) else Form(*token)
+            word, glued[row] = spell(form.text), form.glued
+            written = form.text if form.written is None else form.written
+            role = form.role and form.role.partition(":")[0]
+            values = word, None if written == word else written, form.tag, role, form.lemma
+            for (name, numbering), value in zip(numberings.items(), values, strict=True):
+                coded[name].append(-1 if value is None else numbering[value])
         # The words lie scattered through the memory that reading used. Copied out and back, they
         # lie together, and the rest returns to the system.
-        packed = json.dumps(list(words), ensure_ascii=False)
-        for numbering in (self.tokens, words):
+        packed = json.dumps(list(map(list, numberings.values())), ensure_ascii=False)
+        for numbering in (self.tokens, *numberings.values()):
             numbering.clear()
-
-        codes, labels = np.asarray(self.codes), np.asarray(self.segment_labels)
-        tag_codes = np.empty(len(codes) if tags else 0, np.min_scalar_type(-len(tags) - 2))
-        for part in blocks(len(codes), CHUNK):
-            if tags:
-                tag_codes[part] = tag_of[codes[part]]
-            codes[part] = word_of[codes[part]]
-        segments = {
-            "length": np.diff(self.ends).astype(np.int32),
-            "document": categorical(documents.of(d for d, _ in self.labels)[labels], documents),
-            "speaker": categorical(speakers.of(s for _, s in self.labels)[labels], speakers),
+        forms = {
+            name: categorical(np.asarray(coded[name]), values)
+            for name, values in zip(coded, json.loads(packed), strict=True)
+            if values or name not in ANNOTATIONS
         }
-        tag_column = categorical(tag_codes, tags) if tags else None
-        return categorical(codes, json.loads(packed)), pd.DataFrame(segments), tag_column
+        facts = {
+            name: categorical(np.asarray(column.skip_to(len(self.ends) - 1)), column.values)
+            for name, column in self._columns.items()
+        }
+        segments = segment_table(np.diff(self.ends).astype(np.int32), facts)
+        return np.asarray(self.codes), pd.DataFrame(forms | {"glued": glued}), segments
+
+    def _column(self, name: str) -> _Column:
+        return self._columns.get(name) or self._columns.setdefault(name, _Column())

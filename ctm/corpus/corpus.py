@@ -1,18 +1,17 @@
 """A corpus: tokens in order, cut into segments that contexts never cross."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from pathlib import PurePosixPath
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ctm._util import Summarized, as_list, blocks, call, first_few, frozen, some_names, whole_number
-from ctm.corpus.builder import CHUNK, CorpusBuilder, categorical
-from ctm.corpus.spelling import Lookup, are_words, normalize
+from ctm._util import Summarized, blocks, call, first_few, frozen, some_names, whole_number
+from ctm.corpus.builder import ANNOTATIONS, CHUNK, CorpusBuilder, categorical
+from ctm.corpus.segments import choose, find_column
+from ctm.corpus.spelling import Lookup, are_words
 
 
 @dataclass(frozen=True)
@@ -29,16 +28,18 @@ class TextOrigin:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Corpus(Summarized):
-    """Running text, stored as integer codes.
+    """Running text, stored as one integer code a token.
 
     Attributes
     ----------
-    tokens : pandas.Categorical
-        Every token in order, punctuation too. The categories are in order of first appearance.
+    codes : numpy.ndarray
+        Each token's row in `forms`.
+    forms : pandas.DataFrame
+        The distinct tokens, in order of first appearance: the `word`, how it is `written` if that
+        differs, whether it is `glued` to the one before, and any `tag`, `role` and `lemma`.
     segments : pandas.DataFrame
-        A row per segment: its `length` in tokens, its `document` and its `speaker`.
-    tags : pandas.Categorical or None
-        Each token's tag, missing where it has none.
+        A row per segment: its `length` in tokens, its `document`, its `speaker`, and whatever else
+        the files say of it, such as the child's `age` in months.
     name : str
         What the text really is. Every result made from it shows this.
     source : dict
@@ -47,18 +48,16 @@ class Corpus(Summarized):
         The Python that loads it again, unless it was built in memory.
     """
 
-    tokens: pd.Categorical
+    codes: np.ndarray
+    forms: pd.DataFrame
     segments: pd.DataFrame
-    tags: pd.Categorical | None = None
     name: str = "unnamed corpus"
     source: Mapping[str, Any] = field(default_factory=dict)
     origin: TextOrigin = field(default_factory=TextOrigin)
     code: str | None = field(default=None, init=False, compare=False)  # A changed copy has none.
 
     def __post_init__(self) -> None:
-        for name in ("tokens", "tags"):
-            if (column := getattr(self, name)) is not None:  # Its `codes` are a read-only view.
-                vars(self)[name] = column.from_codes(column.codes, dtype=column.dtype)
+        frozen(self.codes)
         if not self.is_word.any():
             raise ValueError(f"The corpus is empty: no words in {self.name}. Give it some text.")
         types = int(self.is_word.sum())
@@ -80,9 +79,37 @@ class Corpus(Summarized):
         return cls(*builder.finish(), name=name)
 
     @cached_property
+    def tokens(self) -> pd.Categorical:
+        """Every token in order, punctuation too. The categories are the `types`."""
+        return self._by_token("word")
+
+    @cached_property
+    def tags(self) -> pd.Categorical | None:
+        """Each token's tag, missing where it has none; None if no token has one."""
+        return self._by_token("tag") if "tag" in self.forms else None
+
+    @property
+    def annotations(self) -> pd.DataFrame:
+        """By token, whichever of `tag`, `role` (dependency relation) and `lemma` the files have."""
+        columns = {name: self._by_token(name) for name in ANNOTATIONS if name in self.forms}
+        return pd.DataFrame(columns, pd.RangeIndex(len(self.codes), name="position"), copy=True)
+
+    def _by_token(self, name: str) -> pd.Categorical:
+        column = self.forms[name].array
+        return column.from_codes(frozen(column.codes[self.codes]), dtype=column.dtype)
+
+    def type_codes(self, part: slice = slice(None)) -> np.ndarray:
+        """Give the place in `types` of each token, or of those in a `part`."""
+        return self._type_of_form[self.codes[part]]
+
+    @cached_property
+    def _type_of_form(self) -> np.ndarray:
+        return self.forms["word"].array.codes
+
+    @cached_property
     def types(self) -> np.ndarray:
-        """The distinct tokens, by code."""
-        return frozen(self.tokens.categories.to_numpy(dtype=object))
+        """The distinct tokens, in order of first appearance."""
+        return frozen(self.forms["word"].cat.categories.to_numpy(dtype=object))
 
     @cached_property
     def is_word(self) -> np.ndarray:
@@ -97,11 +124,15 @@ class Corpus(Summarized):
     @cached_property
     def type_counts(self) -> np.ndarray:
         """How often each type occurs."""
-        codes, size = self.tokens.codes, len(self.types)
-        totals = np.zeros(size, np.int64)
-        for part in blocks(len(codes), max(size, 1 << 16)):  # bincount copies what it is given.
-            totals += np.bincount(codes[part], minlength=size)
-        return frozen(totals)
+        totals = np.bincount(self._type_of_form, self._form_counts, len(self.types))
+        return frozen(totals.astype(np.int64))
+
+    @cached_property
+    def _form_counts(self) -> np.ndarray:
+        totals = np.zeros(len(self.forms), np.int64)
+        for part in blocks(len(self.codes), max(len(totals), 1 << 16)):  # bincount makes a copy.
+            totals += np.bincount(self.codes[part], minlength=len(totals))
+        return totals
 
     @cached_property
     def bounds(self) -> np.ndarray:
@@ -136,29 +167,21 @@ class Corpus(Summarized):
 
     def sentences(self) -> Iterator[list[str]]:
         """Yield each segment as a list of tokens."""
-        codes = self.tokens.codes
         for start, stop in zip(self.bounds[:-1], self.bounds[1:], strict=True):
-            yield self.types[codes[start:stop]].tolist()
+            yield self.types[self.type_codes(slice(start, stop))].tolist()
 
     def tag_counts(self) -> pd.DataFrame:
         """Count how often each word has each tag: columns `word`, `tag`, `count`, commonest first.
 
         Equal counts stand in order of first appearance.
         """
-        if self.tags is None:
+        if "tag" not in self.forms:
             raise ValueError(
                 f"{self.name} has no tags. Read a tagged file, or take classes from a table."
             )
-        words, tags, width = self.tokens.codes, self.tags.codes, len(self.tags.categories)
-        tagged = (tags >= 0) & self.is_word[words]
-        which, pairs = pd.factorize(words[tagged].astype(np.int64) * width + tags[tagged])
-        table = pd.DataFrame(
-            {
-                "word": self.types[pairs // width],
-                "tag": self.tags.categories.to_numpy()[pairs % width],
-                "count": np.bincount(which),
-            }
-        )
+        forms = self.forms.assign(count=self._form_counts)[self.is_word[self._type_of_form]]
+        pairs = forms.groupby(["word", "tag"], sort=False, observed=True)["count"].sum()
+        table = pairs.reset_index().astype({"word": str, "tag": str})
         return table.sort_values("count", ascending=False, kind="stable", ignore_index=True)
 
     def word_tags(self) -> pd.Series:
@@ -166,24 +189,51 @@ class Corpus(Summarized):
         return self.tag_counts().drop_duplicates("word").set_index("word")["tag"]
 
     def concordance(self, word: str, n: int | None = None, width: int = 7) -> pd.DataFrame:
-        """Show `word` in context: a row per occurrence, with `width` tokens on either side.
+        """Show `word` in context: a row per occurrence, with its document and speaker.
 
-        With `n`, give at most that many rows, spread evenly through the corpus.
+        `left` and `right` are `width` tokens each, as the author wrote them. With `n`, give at most
+        that many rows, spread evenly through the corpus.
         """
         word = self.lookup.find(word)
-        width, codes = whole_number("width", width), self.tokens.codes
-        places = np.flatnonzero(codes == self.lookup.exact[word])
+        lines = self.lines(self.occurrences(word, n), width)
+        return lines.assign(
+            left=lines["left"].str.strip(), word=word, right=lines["right"].str.strip()
+        )
+
+    def occurrences(self, word: str, n: int | None = None) -> np.ndarray:
+        """Give the positions of `word`; with `n`, at most that many, spread evenly."""
+        code = self.lookup.exact[self.lookup.find(word)]
+        places = np.flatnonzero((self._type_of_form == code)[self.codes])
         if n is not None and whole_number("n", n) < len(places):
             places = places[np.linspace(0, len(places) - 1, n).astype(int)]
+        return places
+
+    def lines(self, places: np.ndarray, width: int = 7) -> pd.DataFrame:
+        """Quote the text around some positions. `left`, `word` and `right` join up as written."""
+        width, spaced = whole_number("width", width), self._spaced
         segment = np.searchsorted(self.bounds, places, side="right") - 1
         starts = np.maximum(self.bounds[segment], places - width)
         stops = np.minimum(self.bounds[segment + 1], places + width + 1)
 
-        def text(firsts: np.ndarray, lasts: np.ndarray) -> list[str]:
-            return [" ".join(self.types[codes[a:b]]) for a, b in zip(firsts, lasts, strict=True)]
+        def text(firsts: np.ndarray, lasts: np.ndarray) -> pd.Series:
+            runs = zip(firsts.tolist(), lasts.tolist(), strict=True)
+            return pd.Series(["".join(spaced[self.codes[a:b]]) for a, b in runs], dtype=str)
 
-        lines = {"left": text(starts, places), "word": word, "right": text(places + 1, stops)}
-        return pd.DataFrame(lines, index=pd.Index(places, name="position"))
+        middle = pd.Series(spaced[self.codes[places]], dtype=str)
+        left = text(starts, places) + np.where(middle.str.startswith(" "), " ", "")
+        lines = {
+            "left": left.str.lstrip(),
+            "word": middle.str.lstrip(),
+            "right": text(places + 1, stops),
+        }
+        about = self.segments[["document", "speaker"]].iloc[segment].reset_index(drop=True)
+        return pd.DataFrame(lines).join(about).set_axis(pd.Index(places, name="position"))
+
+    @cached_property
+    def _spaced(self) -> np.ndarray:
+        """Each form as it is written, after a space unless it is glued."""
+        written = self.forms["written"].astype(object).fillna(self.forms["word"].astype(object))
+        return np.where(self.forms["glued"], written, " " + written)
 
     def select(
         self,
@@ -191,20 +241,24 @@ class Corpus(Summarized):
         speakers: str | Iterable[str] | None = None,
         *,
         name: str | None = None,
+        **columns: Any,
     ) -> "Corpus":
-        """Narrow the corpus to some of its documents, some of its speakers, or both.
+        """Narrow the corpus by its documents, its speakers, or any other column of `segments`.
 
-        Give a name or a list of them, each once. A document may lack its extension, and a folder
-        stands for all in it. Left out, `name` is the corpus's name and what was selected.
+        Give a value or a list of them, each once, as in ``select(genre="news")``. On a numeric
+        column a pair in round brackets is a range, with its start and without its end:
+        ``select(age=(24, 36))``. A document may lack its extension, and a folder stands for all in
+        it. Left out, `name` is the corpus's name and what was selected.
         """
         keep, label, done, asked = np.ones(len(self.segments), dtype=bool), self.name, [], {}
-        for kind, wanted in ("document", documents), ("speaker", speakers):
+        for key, wanted in {"documents": documents, "speakers": speakers, **columns}.items():
             if wanted is not None:
-                names = asked[f"{kind}s"] = [str(each) for each in as_list(wanted)]
-                column, noun = self.segments[kind], kind + "s" * (len(names) > 1)
-                keep &= column.isin(_named(names, column, self.name)).to_numpy()
-                label += f", {noun} {some_names(names)}"
-                done.append(f"kept only the {noun} {some_names(names, 20)}")
+                named = key in ("documents", "speakers")
+                column = find_column(self.segments, key[:-1] if named else key, self.name)
+                chosen, asked[key], words = choose(column, wanted, self.name)
+                keep, noun = keep & chosen, f"{column.name}{'s' * (named and len(words) > 1)}"
+                label += f", {noun} {some_names(words)}"
+                done.append(f"kept only the {noun} {some_names(words, 20)}")
         kept = np.repeat(keep, self.segments["length"])
         return self._keeping(kept, name or label, done, call("select", **asked, name=name))
 
@@ -212,7 +266,7 @@ class Corpus(Summarized):
         """Keep the running words from number `start` up to `stop`, with the punctuation between."""
         stop = self.word_count if stop is None else whole_number("stop", stop)
         stop, start = min(stop, self.word_count), whole_number("start", start, 0)
-        seen = np.maximum(1, np.cumsum(self.is_word[self.tokens.codes], dtype=np.int32))
+        seen = np.maximum(1, np.cumsum(self.is_word[self.type_codes()], dtype=np.int32))
         label, step = (
             f"words {start + 1:,} to {stop:,}",
             call("part", f"{start}, {stop}", name=name),
@@ -223,7 +277,7 @@ class Corpus(Summarized):
     def shuffled(self, seed: int = 0) -> "Corpus":
         """Put the tokens in random order, as a control: the same frequencies and no grammar."""
         seed = whole_number("seed", seed, 0)
-        order = np.random.default_rng(seed).permutation(len(self.tokens))
+        order = np.random.default_rng(seed).permutation(len(self.codes))
         done = [f"put the tokens in random order (seed {seed})"]
         return self._keeping(order, f"{self.name}, shuffled", done, call("shuffled", seed=seed))
 
@@ -232,26 +286,28 @@ class Corpus(Summarized):
         segments = self.segments
         if which.dtype == bool:
             lengths = np.add.reduceat(which, self.bounds[:-1], dtype=np.int32)
-            segments = self.segments.assign(length=lengths)[lengths > 0].reset_index(drop=True)
-        codes, renumber = self.tokens.codes[which], np.empty(len(self.types), np.int32)
+            segments = self.segments.assign(length=lengths)[lengths > 0]
+        codes, renumber = self.codes[which], np.empty(len(self.forms), np.int32)
         used = pd.unique(np.concatenate([pd.unique(codes[p]) for p in blocks(len(codes), CHUNK)]))
         renumber[used] = np.arange(len(used))
-        tokens = categorical(renumber[codes], self.types[used])
-        tags = None if self.tags is None else self.tags[which]
         origin = replace(self.origin, selections=(*self.origin.selections, *done))
-        kept = Corpus(tokens, segments, tags, name, self.source, origin)
+        forms = _tidied(self.forms.iloc[used])
+        forms = forms.drop(columns=[c for c in ANNOTATIONS if c in forms and forms[c].isna().all()])
+        kept = Corpus(renumber[codes], forms, _tidied(segments), name, self.source, origin)
         return loaded_by(kept, self.code and f"{self.code}.{step}")
 
     def _summary(self) -> tuple[str, Mapping[str, str]]:
         size = (
             f"{self.word_count:,} words of {self.is_word.sum():,} types; "
-            f"tokens with punctuation {len(self.tokens):,}; segments {len(self.segments):,}"
+            f"tokens with punctuation {len(self.codes):,}; segments {len(self.segments):,}"
         )
         facts = {name: str(value) for name, value in self.source.items() if value is not None}
         documents, speakers = self.documents, self.speakers
         facts["documents"] = some_names(documents) if len(documents) > 1 else ""
         facts["speakers"] = some_names(speakers, 10)
-        begins = first_few(self.tokens[:13])
+        facts["annotations"] = ", ".join(name for name in ANNOTATIONS if name in self.forms)
+        facts["other columns"] = some_names(list(self.segments.columns[3:]), 10)
+        begins = first_few(self.types[self.type_codes(slice(13))])
         return f"Corpus: {self.name}", {"size": size, **facts, "begins": begins}
 
 
@@ -266,29 +322,13 @@ def frequency_series(words: Iterable[str], counts: Any) -> pd.Series:
     return pd.Series(counts, index=pd.Index(list(words), name="word"), name="frequency")
 
 
-def _named(names: list[str], column: pd.Series, corpus: str) -> list[str]:
-    """Find the documents or speakers in `column` that `names` stand for."""
-    present = column.dropna().unique().tolist()
-    exact, loose = defaultdict(list), defaultdict(list)
-    for each in present:
-        path = PurePosixPath(each)
-        for alias in map(str, [path, *path.parents[:-1]]):
-            exact[alias].append(each)
-            loose[normalize(alias)].append(each)
-        loose[normalize(each.removesuffix(path.suffix))].append(each)
-    found: set[frozenset[str]] = set()
-    for name in names or [""]:
-        alias = str(PurePosixPath(name.strip().replace("\\", "/")))
-        if not (matches := exact.get(name) or exact.get(alias) or loose.get(normalize(alias))):
-            choice = f"Choose from {some_names(present, 20)}." if present else "It has none."
-            raise ValueError(f"{corpus} has no {column.name} {name!r}. {choice}")
-        if frozenset(matches) in found:
-            raise ValueError(
-                f"The {column.name} {name!r} is named twice, and a selection holds each only once. "
-                "Leave one out."
-            )
-        found.add(frozenset(matches))
-    return [each for matches in found for each in matches]
+def _tidied(table: pd.DataFrame) -> pd.DataFrame:
+    """Forget the values that no row has, so that a selection holds nothing of the rest."""
+    table = table.reset_index(drop=True)
+    for name, column in table.select_dtypes("category").items():
+        codes, values = pd.factorize(column)
+        table[name] = categorical(codes, values)
+    return table
 
 
 def _as_token(token: Any) -> str:

@@ -5,7 +5,9 @@ import re
 from fnmatch import fnmatchcase
 from functools import cache, lru_cache
 
+import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from ctm._util.files import DATA
 
@@ -41,11 +43,18 @@ def tag_row(tag: str, tagset: str) -> Row | None:
 
 def recognize(tags: pd.Series) -> str | None:
     """Name the tag set that accounts for the most of `tags`, if any accounts for nearly all."""
-    counts = {str(tag): n for tag, n in tags.value_counts().items()}
-    counts = {tag: n for tag, n in counts.items() if any(map(str.isalpha, tag))}
-    fits = {name: sum(n * _fit(tag, name) for tag, n in counts.items()) for name in tagsets()}
-    best = max(fits, key=fits.__getitem__)
-    return best if fits[best] > 0.8 * sum(counts.values()) else None
+    counts = tags.value_counts()
+    return recognize_each(counts.index, sparse.csr_array([counts.to_numpy()]))[0]
+
+
+def recognize_each(tags: pd.Index, counts: sparse.csr_array) -> np.ndarray:
+    """Do the same for each row of `counts`, such as the files of a corpus. All settle a tie."""
+    tags = tags.map(str)
+    telling = np.array([any(map(str.isalpha, tag)) for tag in tags], float)
+    table = np.array([[_fit(tag, name) for tag in tags] for name in tagsets()]) * telling
+    fits, totals = counts @ table.T, counts @ telling
+    best = (fits + 1e-3 * fits.sum(axis=0) / max(1, totals.sum())).argmax(axis=1)
+    return np.array([*tagsets(), None])[np.where(fits.max(axis=1) > 0.8 * totals, best, -1)]
 
 
 def _fit(tag: str, tagset: str) -> float:

@@ -3,11 +3,13 @@
 import json
 from collections.abc import Callable, Mapping
 from dataclasses import asdict
+from itertools import count
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_numeric_dtype
 from scipy import sparse
 
 from ctm._util import PathLike, expect, file_key, frozen, protect, replacing
@@ -18,7 +20,7 @@ from ctm.readers.documents import existing
 from ctm.som import Lattice, WordMap
 from ctm.vectors import NeighborCounts, VectorOrigin, WordVectors
 
-VERSION = 1
+VERSION = 2
 
 Result = Corpus | NeighborCounts | WordVectors | WordMap
 Parts = dict[str, Any]
@@ -112,30 +114,56 @@ def _text(parts: Parts) -> TextOrigin | None:
     return text
 
 
+def _table_parts(name: str, table: pd.DataFrame) -> Parts:
+    """Keep each column as an array. The header lists their names, and what the codes mean."""
+    parts: Parts = {name: []}
+    for number, (heading, column) in enumerate(table.items()):
+        coded = not is_numeric_dtype(column)
+        column = column.astype("category") if coded else column
+        parts[name].append([heading, list(map(str, column.cat.categories)) if coded else None])
+        parts[f"{name}_{number}"] = (column.cat.codes if coded else column).to_numpy()
+    return parts
+
+
+def _table(name: str, parts: Parts) -> pd.DataFrame:
+    arrays = (parts[f"{name}_{number}"] for number in count())
+    columns = zip(parts[name], arrays, strict=False)
+    return pd.DataFrame({key: _column(array, values) for (key, values), array in columns})
+
+
+def _column(array: np.ndarray, values: list[str] | None) -> np.ndarray | pd.Categorical:
+    _require(values is None or -1 <= array.min() <= array.max() < len(values))
+    return array if values is None else categorical(array, values)
+
+
 def _corpus_parts(corpus: Corpus) -> Parts:
-    parts = {"name": corpus.name, "source": _to_json(corpus.source)}
-    parts["text"] = _to_json(corpus.origin)
-    columns = {name: pd.Categorical(corpus.segments[name]) for name in ("document", "speaker")}
-    for name, column in {"token": corpus.tokens, "tag": corpus.tags, **columns}.items():
-        if column is not None:
-            parts |= {f"{name}_codes": column.codes, f"{name}_values": column.categories.tolist()}
-    return parts | {"lengths": corpus.segments["length"].to_numpy()}
+    parts = {"name": corpus.name, "source": _to_json(corpus.source), "codes": corpus.codes}
+    parts |= _table_parts("forms", corpus.forms) | _table_parts("segments", corpus.segments)
+    return parts | {"text": _to_json(corpus.origin)}
 
 
 def _corpus(parts: Parts) -> Corpus:
-    def column(name: str, length: int, least: int = -1) -> pd.Categorical:
-        codes, values = parts[f"{name}_codes"], parts[f"{name}_values"]
-        _require(codes.shape == (length,) and least <= codes.min() and codes.max() < len(values))
-        return categorical(codes, values)
-
-    lengths = parts["lengths"]
-    _require(lengths.min() > 0)
-    labels = {name: column(name, len(lengths)) for name in ("document", "speaker")}
-    tokens = column("token", lengths.sum(), least=0)
-    tags = column("tag", len(tokens)) if "tag_codes" in parts else None
-    segments = pd.DataFrame({"length": lengths, **labels})
+    if parts["version"] == 1:
+        codes, forms, segments = _corpus_of_version_1(parts)
+    else:
+        codes, forms, segments = parts["codes"], _table("forms", parts), _table("segments", parts)
+    _require(0 <= codes.min() <= codes.max() < len(forms) and forms["word"].notna().all())
+    _require(segments["length"].min() > 0 and codes.shape == (segments["length"].sum(),))
     about = parts["name"], _from_json(parts["source"]), _text(parts) or TextOrigin()
-    return Corpus(tokens, segments, tags, *about)
+    return Corpus(codes, forms, segments, *about)
+
+
+def _corpus_of_version_1(parts: Parts) -> tuple[np.ndarray, pd.DataFrame, pd.DataFrame]:
+    """Version 1 has a word and perhaps a tag for each token. Their distinct pairs are the forms."""
+    names = [name for name in ("token", "tag", "document", "speaker") if f"{name}_codes" in parts]
+    stored = {name: _column(parts[f"{name}_codes"], parts[f"{name}_values"]) for name in names}
+    segments = {name: stored.pop(name) for name in ("document", "speaker")}
+    tokens = pd.DataFrame(stored).rename(columns={"token": "word"})
+    pairs = tokens.groupby([*tokens], sort=False, observed=True, dropna=False)
+    forms = pairs.head(1).reset_index(drop=True)
+    forms = forms.assign(written=categorical(np.full(len(forms), -1), []), glued=False)
+    codes = pairs.ngroup().to_numpy(np.int32)
+    return codes, forms, pd.DataFrame({"length": parts["lengths"], **segments})
 
 
 def _counts_parts(counts: NeighborCounts) -> Parts:

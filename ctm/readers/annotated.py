@@ -78,7 +78,7 @@ def read_chat(document: Document, reading: Reading) -> None:
             tokens = list(map(_with_mor_tag, words, analyses))
         elif analyses:
             reading.facts["untagged", "utterances whose %mor does not line up"] += 1
-        reading.builder.add(tokens, utterance.participant)
+        reading.builder.add(tokens, {"speaker": utterance.participant})
 
 
 def _with_mor_tag(word: str, analysis: str) -> Token:
@@ -133,7 +133,7 @@ class _XmlHandler:
             given = {key.rpartition(":")[2].lower(): value for key, value in attributes.items()}
             self.tag = next(filter(None, map(given.get, _XML_TAGS)), None)
             if name in _XML_SEGMENTS:
-                self.reading.builder.end_segment(self.speakers[-1])
+                self.reading.builder.end_segment({"speaker": self.speakers[-1]})
                 self.speakers.append(given.get("who", "").lstrip("#") or self.speakers[-1])
                 self.open_sentences += name == "s"
         self.open_tokens += name in _XML_TOKENS
@@ -150,7 +150,7 @@ class _XmlHandler:
             self.text.clear()
         elif name in _XML_SEGMENTS:
             self.loose_text()
-            builder.end_segment(self.speakers.pop())
+            builder.end_segment({"speaker": self.speakers.pop()})
             self.open_sentences -= name == "s"
 
     def loose_text(self) -> None:

@@ -10,7 +10,17 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from ctm._util import PathLike, as_list, call, file_key, one_of, protect, reporting, some_names
+from ctm._util import (
+    PathLike,
+    as_list,
+    call,
+    counted,
+    file_key,
+    one_of,
+    protect,
+    reporting,
+    some_names,
+)
 from ctm.corpus import Corpus, CorpusBuilder, TextOrigin, loaded_by, normalize
 from ctm.readers.annotated import read_chat, read_conllu, read_xml
 from ctm.readers.documents import EXCEL, Document, existing, find_documents, open_document
@@ -161,6 +171,10 @@ def _read(
                 report(done := done + sum(document.size for document in batch), total)
     kinds = ["format", "encoding", *(kind for kind, _ in facts)]
     source = {kind: ", ".join(fact for k, fact in facts if k == kind) or None for kind in kinds}
+    omitted = [
+        f"{what} ({counted(n, 'word')})" for (k, what), n in facts.items() if k == "left out"
+    ]
+    source["left out"] = "; ".join(omitted)
     source |= {"language": language, "case": None if lowercase else "kept"}
     source["skipped"] = some_names(skipped, 10)
     files = tuple(file_key(each.content) for each in documents if isinstance(each.content, Path))
@@ -179,7 +193,7 @@ def _read_batch(
     """Read documents in turn, and tally the facts about how they were read."""
     reading = Reading(options, progress)
     for document in documents:
-        reading.builder.document, before = document.name, len(reading.builder.codes)
+        reading.builder.facts, before = {"document": document.name}, len(reading.builder.codes)
         format = options.format or _format_of(document)
         layout = READERS[format](document, reading)
         if len(reading.builder.codes) == before and isinstance(document.content, Path):

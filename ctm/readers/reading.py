@@ -34,6 +34,7 @@ _TOKEN = regex.compile(
     """,
     regex.VERBOSE | regex.V1,
 )
+_LEFT_OUT_WORD = regex.compile(r"\p{Han}{1,2}|[\p{L}\p{N}][\p{L}\p{N}\p{M}'’]*")
 _loading = Lock()
 Cut = Callable[[str], Iterable[Token]]
 
@@ -136,6 +137,11 @@ class Reading:
         self.facts: Counter[tuple[str, str]] = Counter()
         self.running_text: Cut = partial(_running_text, options, self.facts)
         self._memories: dict[Cut, _Memory] = {}
+
+    def leave_out(self, what: str, text: str) -> None:
+        """Count the words of `text` (roughly, in Chinese) as left out, under `what`."""
+        if words := len(_LEFT_OUT_WORD.findall(text)):
+            self.facts["left out", what] += words
 
     def report(self, done: int) -> None:
         """Pass on how many bytes are read: `done` of this document, and all the `finished` ones."""

@@ -44,7 +44,7 @@ def read_table(document: Document, reading: Reading) -> None:
             check_width(document, row, len(first.cells))
         reading.add(row.cell(column), cut)
         who = row.cell(speaker[0]) if speaker else ""
-        reading.builder.end_segment(spelled.setdefault(heading(who), who) if who else None)
+        reading.builder.end_segment({"speaker": spelled.setdefault(heading(who), who)})
 
 
 def _words(cell: str) -> int:

@@ -245,18 +245,18 @@ def _streams(corpus: Corpus, window: int, punctuation: bool) -> Iterator[np.ndar
     A run of `window` edges follows each segment, so that no pair crosses two, and each piece opens
     with the last `window` items of the one before.
     """
-    codes, ends, edge = corpus.tokens.codes, corpus.bounds[1:], len(corpus.types)
+    size, ends, edge = len(corpus.codes), corpus.bounds[1:], len(corpus.types)
     stream, stays = np.full(window, edge, np.int32), np.append(corpus.is_word, True)
     with reporting("Counting neighbors", unit="token") as report:
-        for part in blocks(len(codes), CHUNK):
+        for part in blocks(size, CHUNK):
             first, last = np.searchsorted(ends, [part.start, part.stop], side="right")
             places = np.repeat(ends[first:last] - part.start, window)
-            piece = np.insert(codes[part].astype(np.int32), places, edge)
+            piece = np.insert(corpus.type_codes(part).astype(np.int32), places, edge)
             stream = np.concatenate(
                 [stream[-window:], piece if punctuation else piece[stays[piece]]]
             )
             yield stream
-            report(part.stop, len(codes))
+            report(part.stop, size)
 
 
 def _count_pairs(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> sparse.csr_array:

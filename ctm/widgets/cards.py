@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from html import escape
+from typing import Any
 
 import pandas as pd
 
@@ -49,8 +50,8 @@ def word_card(word: str, run: Run, corpus: Corpus, glosses: Glosses | None) -> s
             side = neighbors[offset]
             parts.append(paragraph(heading, _with_counts(side[side > 0].nlargest(5))))
     parts += [
-        f'<div class="ctm-line">{escape(left)} <b>{escape(word)}</b> {escape(right)}</div>'
-        for left, _, right in corpus.concordance(word, LINES, width=5).to_numpy()
+        _line(**line)
+        for line in corpus.lines(corpus.occurrences(word, LINES), 6).to_dict("records")
     ]
     return "".join(parts)
 
@@ -81,6 +82,14 @@ def compactness_card(som: WordMap, sets: Mapping[str, Sequence[str]]) -> str:
     heads = "".join(f"<th>{quiet(head)}</th>" for head in ["", "spread", "random", "ratio"])
     key = quiet("Mean distance between two words, in nodes. Ratio 0 is one spot; 1 is chance.")
     return f"<table><tr>{heads}</tr>{''.join(rows)}</table><small>{key}</small>"
+
+
+def _line(left: str, word: str, right: str, document: Any, speaker: Any) -> str:
+    """Quote a line of text after its speaker, with its document as a tooltip."""
+    who = "" if pd.isna(speaker) else quiet(f"{speaker}: ")
+    title = "" if pd.isna(document) else escape(document)
+    text = f"{escape(left)}<b>{escape(word)}</b>{escape(right)}"
+    return f'<div class="ctm-line" title="{title}">{who}{text}</div>'
 
 
 def _with_counts(counts: pd.Series) -> str:

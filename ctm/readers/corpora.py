@@ -22,7 +22,8 @@ from ctm._util import (
     some_names,
 )
 from ctm.corpus import Corpus, CorpusBuilder, TextOrigin, loaded_by, normalize
-from ctm.readers.annotated import read_chat, read_conllu, read_xml
+from ctm.readers.annotated import read_conllu, read_xml
+from ctm.readers.chat import read_chat
 from ctm.readers.documents import EXCEL, Document, existing, find_documents, open_document
 from ctm.readers.plain import read_plain
 from ctm.readers.reading import Options, Reading, UserWord

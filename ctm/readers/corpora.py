@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from functools import partial
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -24,9 +23,10 @@ from ctm._util import (
 from ctm.corpus import Corpus, CorpusBuilder, TextOrigin, loaded_by, normalize
 from ctm.readers.annotated import read_conllu, read_xml
 from ctm.readers.chat import read_chat
-from ctm.readers.documents import EXCEL, Document, existing, find_documents, open_document
+from ctm.readers.documents import Document, existing, find_documents, open_document
 from ctm.readers.plain import read_plain
 from ctm.readers.reading import Options, Reading, UserWord
+from ctm.readers.recognizing import format_of
 from ctm.readers.table import read_table
 
 READERS: dict[str, Callable[[Document, Reading], str | None]] = {
@@ -37,14 +37,6 @@ READERS: dict[str, Callable[[Document, Reading], str | None]] = {
     "chat": read_chat,
     "xml": read_xml,
     "table": read_table,
-}
-_CONLLU = rb"(#.*+\s+)*+(# sent_id ?=|1(-\d)?(\t[^\t\n]+){9})"
-# How each format gives itself away: by its extension, or else by how it begins.
-_SIGNS = {
-    "conllu": ((".conllu", ".conll", ".conllup"), _CONLLU),
-    "chat": ((".cha", ".chat"), rb"@(UTF8|Begin)\s|\*[A-Z0-9]{3}:\t"),
-    "xml": ((".xml", ".tei"), rb"<\?xml\s|(<[^<>]+>\s*)*<w[\s>]"),
-    "table": ((".csv", ".tsv", ".tab", *EXCEL), rb"sep=.\n"),
 }
 BATCH_BYTES = 4_000_000  # An executor gets files in batches of at most about this size.
 
@@ -195,7 +187,7 @@ def _read_batch(
     reading = Reading(options, progress)
     for document in documents:
         reading.builder.facts, before = {"document": document.name}, len(reading.builder.codes)
-        format = options.format or _format_of(document)
+        format = options.format or format_of(document)
         layout = READERS[format](document, reading)
         if len(reading.builder.codes) == before and isinstance(document.content, Path):
             raise document.fault("the file is empty of words. Put the text in it, or leave it out.")
@@ -205,14 +197,6 @@ def _read_batch(
         reading.finished += document.size
         reading.report(0)
     return reading.builder, reading.facts
-
-
-def _format_of(document: Document) -> str:
-    # Without byte order marks and zeros, the start reads the same in every Unicode encoding.
-    head = document.head().translate(None, b"\0\xef\xbb\xbf\xfe\xff").replace(b"\r", b"\n").lstrip()
-    by_name = [name for name, (extensions, _) in _SIGNS.items() if document.suffix in extensions]
-    by_content = (name for name, (_, start) in _SIGNS.items() if re.match(start, head))
-    return next(chain(by_name, by_content), "text")
 
 
 def _whole(path: Path) -> str:

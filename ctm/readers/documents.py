@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path, PurePath
-from typing import TextIO
+from typing import IO, TextIO
 
 from ctm._util import PathLike, data_table, file_key, protect
 from ctm.readers.results import is_own_result
@@ -61,6 +61,12 @@ class Document:
     def fault(self, problem: str, line: int | None = None) -> ValueError:
         """Make an error that names this document."""
         return ValueError(f"{self}, line {line}: {problem}" if line else f"{self}: {problem}")
+
+    def open_bytes(self) -> IO[bytes]:
+        """Open a binary stream that can seek."""
+        if isinstance(self.content, str):
+            return io.BytesIO(self.content.encode(errors="replace"))
+        return self.content.open("rb")
 
     def head(self, size: int = 2048) -> bytes:
         """Give the first bytes."""

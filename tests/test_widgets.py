@@ -193,6 +193,28 @@ def test_copied_code_reads_your_own_files_again(samples, tmp_path, source, view,
     assert ("5-NN" in pasted(widget, capsys)) == bool(source)
 
 
+@pytest.mark.parametrize("with_corpus", [False, True])
+def test_ready_vectors_are_mapped_as_they_are(text, tmp_path, with_corpus):
+    corpus, classes = text
+    words = ["NOUNA", "verba", "zebra", *(f"noun{letter}" for letter in "bcdefg")]
+    ready = ctm.WordVectors(words, np.random.default_rng(0).normal(size=(9, 4)))
+    sources = {"corpus": corpus, "vectors": ready} if with_corpus else {"corpus": ready}
+    widget = ctm.explore(classes=classes, epochs=4, **sources)
+    widget.controls.seed.value = 2
+    widget.search.value = "nouna"
+    assert ("zebra" in drawn(widget)) != with_corpus and len(drawn(widget)) == 9 - with_corpus
+    assert np.array_equal(widget.som.vectors["nouna"], ready["NOUNA"])
+    for place in (widget.details.value, widget.canvas.figure):
+        assert ("occurrence" in place) == with_corpus
+    assert ("ctm-line" in widget.details.value) == with_corpus
+    assert widget.controls.min_count not in widget.controls.all
+    names = {"corpus": corpus, "vectors": ready, "classes": classes}
+    exec(widget.code, names)
+    assert np.array_equal(names["copied_map"].codebook, widget.som.codebook)
+    with pytest.raises(ValueError, match="no threshold"):
+        ctm.explore(min_count=5, **sources)
+
+
 def test_a_click_lists_the_node_and_describes_a_word(text, explorer):
     row, col = explorer.som.positions.loc["<b>"]
     explorer.canvas.receive("click", x=col + 0.3, y=row - 0.3, panel=0, word=None)

@@ -64,7 +64,7 @@ def word_table(
     if one_of("labels", labels, ["words", "english"]) == "english" and glosses is None:
         raise ValueError("English labels need glosses. Add glosses=ctm.datasets.chinese_glosses().")
     table = glossary(vectors.words, glosses).reset_index(names="word")
-    table["frequency"] = vectors.frequencies.to_numpy()
+    table["frequency"] = vectors.frequencies.to_numpy() if vectors.have_frequencies else 0
     english = (table["english"] != "") & (labels == "english")
     table["label"] = table["english"].where(english, table["word"]).map(shortened)
     table["x"], table["y"], table["marked"] = *points.T, False
@@ -78,7 +78,7 @@ def hover_texts(table: pd.DataFrame) -> list[str]:
     """Describe each word: its gloss, class and frequency."""
     texts = []
     for row in table.itertuples():
-        facts = [row.kind, counted(row.frequency, "occurrence")]
+        facts = [row.kind, counted(row.frequency, "occurrence") if row.frequency else ""]
         lines = [
             f"<b>{literal(shortened(row.word, 60))}</b> {literal(row.pinyin)}".strip(),
             literal(shortened(row.meaning or row.english, 70)),

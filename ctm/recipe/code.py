@@ -9,29 +9,34 @@ from ctm.classes import classes_of, corrections_to, source_of
 from ctm.corpus import Corpus
 from ctm.datasets import chinese_glosses
 from ctm.recipe.recipe import Run
+from ctm.vectors import WordVectors
 
 CORPUS, CLASSES, GLOSSES = "copied_corpus", "copied_classes", "copied_glosses"
 VECTORS, MAP = "copied_vectors", "copied_map"
 MOST_CORRECTIONS = 500  # Beyond this, only those of words on the map are written out.
 
 
-def script(run: Run, corpus: Corpus, classes: pd.Series | None) -> list[str]:
+def script(
+    run: Run, corpus: Corpus | None, ready: WordVectors | None, classes: pd.Series | None
+) -> list[str]:
     """List the lines that make a run's map again, and print its score if it has one."""
     method, training = run.recipe.method, run.recipe.training
-    assert method and training
+    assert training
+    lines = ["import ctm", "", *(_loading(CORPUS, corpus.code, "corpus") if corpus else [])]
+    if method:
+        lines.append(f"{VECTORS} = {call(f'ctm.{method.FUNCTION}', CORPUS, **method.arguments())}")
+    elif ready:
+        lines += _loading(VECTORS, ready.code, "vectors")
+        lines += [f"{VECTORS} = {VECTORS}.within({CORPUS})"] if corpus else []
     commonest = f"{VECTORS}.top({run.recipe.words})"
-    lines = [
-        "import ctm",
-        "",
-        *_loading(CORPUS, corpus.code, "corpus"),
-        f"{VECTORS} = {call(f'ctm.{method.FUNCTION}', CORPUS, **method.arguments())}",
-        f"{MAP} = {call('ctm.train_map', commonest, **training.arguments())}",
-    ]
+    lines.append(f"{MAP} = {call('ctm.train_map', commonest, **training.arguments())}")
     if classes is None:
         return lines
     source = source_of(classes)
     code = source.code if source else None
-    if code and corpus.code:  # Classes from the corpus's own tags need not read it again.
+    if (
+        code and corpus and corpus.code
+    ):  # Classes from the corpus's own tags need not read it again.
         code = code.replace(corpus.code, CORPUS)
     lines += _loading(CLASSES, code, "classes")
     corrections = corrections_to(classes, dict.fromkeys([*run.som.words, *classes.index.tolist()]))

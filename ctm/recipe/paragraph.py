@@ -43,7 +43,7 @@ def _text(som: WordMap, corpus: Corpus | None) -> list[str]:
         "contextual self-organizing map (Zhao, Li, & Kohonen, 2010)."
     ]
     if text and text.segmenter:
-        sentences.append(f"Chinese text was cut into words by {text.segmenter}.")
+        sentences.append(f"Text without spaces was cut into words by {text.segmenter}.")
     if text and text.lowercased:
         sentences.append("Letters were put in lower case.")
     if text and text.selections:

@@ -61,19 +61,22 @@ class Recipe:
 
     def run(
         self,
-        corpus: Corpus,
+        source: Corpus | WordVectors,
         earlier: "Run | None" = None,
         progress: bool | Report = True,
         starting: Callable[[str], None] = lambda stage: None,
     ) -> "Run":
-        """Make the map, repeating only what differs from an `earlier` run on the same corpus."""
+        """Make the map, repeating only what differs from an `earlier` run on the same source."""
         method, training = self.method, self.training
-        assert method and training, "Only a whole recipe, as from plan, can be run."
-        if earlier and earlier.recipe.method == method:
+        assert training, "Only a whole recipe, as from plan, can be run."
+        if isinstance(source, WordVectors):
+            counts, vectors = None, source
+        elif earlier and earlier.recipe.method == method:
             counts, vectors = earlier.counts, earlier.vectors
         else:
+            assert method
             starting("Vectors")
-            counts, vectors = _vectors(method, corpus, earlier.counts if earlier else None)
+            counts, vectors = _vectors(method, source, earlier.counts if earlier else None)
         starting("Training")
         som = train_map(vectors.top(self.words), **training.arguments(), progress=progress)
         return Run(self, counts, vectors, som)
@@ -97,13 +100,13 @@ class Run:
     """What a recipe gave at each stage."""
 
     recipe: Recipe
-    counts: NeighborCounts
+    counts: NeighborCounts | None
     vectors: WordVectors
     som: WordMap
 
 
 def plan(
-    corpus: Corpus,
+    source: Corpus | WordVectors,
     vectors: str = "context",
     *,
     min_count: int = 3,
@@ -114,17 +117,24 @@ def plan(
     lattice: str = "rectangular",
     seed: int = 0,
 ) -> Recipe:
-    """Complete some settings to a recipe. On Grimm, the defaults give Zhao et al.'s map."""
+    """Complete some settings to a recipe. On Grimm, the defaults give Zhao et al.'s map.
+
+    Ready vectors need no method, so `vectors` and `min_count` do not bear on them.
+    """
     min_count = whole_number("min_count", min_count)
     epochs, seed = whole_number("epochs", epochs, 0), whole_number("seed", seed, 0)
-    method = replace(KINDS[one_of("vectors", vectors, KINDS)], min_count=min_count)
+    method = None
+    if isinstance(source, WordVectors):
+        kept = len(source)
+    else:
+        method = replace(KINDS[one_of("vectors", vectors, KINDS)], min_count=min_count)
+        marks_too = isinstance(method, Context) and bool(method.punctuation)
+        kept = max(1, int((source.type_counts[source.is_word | marks_too] >= min_count).sum()))
     start, start_seed = "linear", 0
     if isinstance(method, Context | Spectral):
         method = replace(method, seed=seed)
-    elif seed:  # HAL has nothing random in it, so the seed starts the map.
+    elif seed:  # HAL and ready vectors have nothing random in them, so the seed starts the map.
         start, start_seed = "random", seed
-    marks_too = isinstance(method, Context) and bool(method.punctuation)
-    kept = max(1, int((corpus.type_counts[corpus.is_word | marks_too] >= min_count).sum()))
     words = min(WORDS, kept) if words is None else whole_number("words", words)
     shape = shape_for(min(words, kept), shape)
     if radius is None:

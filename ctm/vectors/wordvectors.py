@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -11,7 +11,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from ctm._util import Summarized, as_list, as_typed, first_few, frozen, whole_number
-from ctm.corpus import Lookup, frequency_series
+from ctm.corpus import Corpus, Lookup, frequency_series
 from ctm.vectors.indexing import NO_NEIGHBORS
 from ctm.vectors.origin import VectorOrigin, read_method
 
@@ -38,6 +38,7 @@ class WordVectors(Summarized):
     dropped: tuple[str, ...]
     origin: VectorOrigin
     _counts: np.ndarray
+    code: str | None = field(default=None, compare=False)  # What reads them again from a file.
 
     def __init__(
         self,
@@ -87,6 +88,11 @@ class WordVectors(Summarized):
         """Occurrences in the corpus, by word."""
         return self._frequencies.copy()
 
+    @property
+    def have_frequencies(self) -> bool:
+        """Whether the frequencies are real, and not the 1 that vectors from elsewhere get."""
+        return self.origin.method is not None or bool((self._counts != 1).any())
+
     def rows(self, words: Iterable[str]) -> np.ndarray:
         """Find the row of each word. An unknown word is an error that offers close matches."""
         words = as_list(words)
@@ -106,6 +112,20 @@ class WordVectors(Summarized):
     def select(self, words: Iterable[str]) -> "WordVectors":
         """Keep the given words, in the given order."""
         return self._taking(pd.unique(self.rows(words)), replace(self.origin, chosen=True))
+
+    def within(self, corpus: Corpus) -> "WordVectors":
+        """Keep the words that `corpus` has, with its spelling and frequencies, commonest first."""
+        frequencies = corpus.frequencies
+        rows = self.lookup.rows(frequencies.index.tolist())
+        if (rows < 0).all():
+            raise ValueError(
+                f"No word of {corpus.name} has a vector. Check that the two belong together."
+            )
+        found, about = frequencies[rows >= 0], (self.corpus, self.parameters, self.dropped)
+        origin = replace(self.origin, chosen=True)
+        return WordVectors(
+            found.index.tolist(), self.matrix[rows[rows >= 0]], found, *about, origin
+        )
 
     def _taking(self, rows: np.ndarray, origin: VectorOrigin) -> "WordVectors":
         words, matrix = [self.words[row] for row in rows], frozen(self.matrix[rows])

@@ -35,24 +35,26 @@ def score_card(som: WordMap, classes: Classes | None) -> str:
     )
 
 
-def word_card(word: str, run: Run, corpus: Corpus, glosses: Glosses | None) -> str:
+def word_card(word: str, run: Run, corpus: Corpus | None, glosses: Glosses | None) -> str:
     """Give a word's frequency, gloss, most similar words, neighbors and lines of text."""
     som, counts, gloss = run.som, run.counts, glossary([word], glosses).iloc[0]
-    about = [gloss["pinyin"], counted(som.frequencies[word], "occurrence")]
+    about = [
+        gloss["pinyin"],
+        counted(som.frequencies[word], "occurrence") * som.vectors.have_frequencies,
+    ]
     parts = [
         f"<p><b>{escape(word)}</b> {quiet(' · '.join(filter(None, about)))}</p>",
         paragraph("Meaning:", gloss["meaning"] or gloss["english"]),
         paragraph("Most similar:", ", ".join(som.vectors.most_similar(word, 6).index)),
     ]
-    if word in counts.frequencies.index:
+    if counts and word in counts.frequencies.index:
         neighbors = counts.neighbors(word, None)
         for offset, heading in [(-1, "Left neighbors:"), (1, "Right neighbors:")]:
             side = neighbors[offset]
             parts.append(paragraph(heading, _with_counts(side[side > 0].nlargest(5))))
-    parts += [
-        _line(**line)
-        for line in corpus.lines(corpus.occurrences(word, LINES), 6).to_dict("records")
-    ]
+    if corpus:
+        lines = corpus.lines(corpus.occurrences(word, LINES), width=6)
+        parts += [_line(**line) for line in lines.to_dict("records")]
     return "".join(parts)
 
 

@@ -12,6 +12,7 @@ from ctm.corpus import Corpus
 from ctm.plot import class_colors
 from ctm.recipe import Recipe, plan
 from ctm.som import WordMap
+from ctm.vectors import WordVectors
 from ctm.widgets.board import FULL, reveal, watch
 
 LEXICON = 10_000  # The starting threshold keeps about this many words at most.
@@ -26,26 +27,29 @@ NAMES = {
 class MapControls:
     """A slider or chooser for each setting. The arguments are those of `ctm.explore`."""
 
-    def __init__(self, corpus: Corpus, vectors: str, min_count: int | None, **given: Any) -> None:
-        min_count = _threshold(corpus) if min_count is None else min_count
-        first = plan(corpus, vectors, min_count=min_count, **given)
+    def __init__(
+        self, source: Corpus | WordVectors, vectors: str, min_count: int | None, **given: Any
+    ) -> None:
+        if min_count is None:
+            min_count = _threshold(source) if isinstance(source, Corpus) else 1
+        first = plan(source, vectors, min_count=min_count, **given)
         assert first.training
         words, shape = first.words, first.training.shape
-        self._corpus, self._first_size = corpus, sum(shape)
+        self.source, self._first_size = source, sum(shape)
         self._radius = None if given["radius"] is None else first.training.radius
 
         threshold = "Words that occur fewer times than this are ignored (min_count)"
         self.min_count = _slider("Threshold", min_count, 1, max(100, 4 * min_count), threshold)
-        most = min(3000, len(corpus.types))
+        most = min(3000, len(source.types if isinstance(source, Corpus) else source))
         self.words = _slider("Words", words, 1, most, "How many of the commonest words to map")
         self.rows = _slider("Rows", shape[0], 2, 100, "The map's height in nodes")
         self.cols = _slider("Columns", shape[1], 2, 100, "The map's width in nodes")
         self.epochs = _slider("Epochs", given["epochs"], 0, 500, "Rounds of training")
-        self.seed = _slider("Seed", given["seed"], 0, 99, "Chooses the random codes")
+        self.seed = _slider("Seed", given["seed"], 0, 99, "Another seed, another trial")
         self.vectors = ui.Dropdown(description="Vectors", options=NAMES, value=vectors, layout=FULL)
         self.vectors.tooltip = "How a word's contexts become numbers"
         sliders = [self.min_count, self.words, self.rows, self.cols, self.epochs, self.seed]
-        self.all = [*sliders, self.vectors]
+        self.all = [*sliders, self.vectors] if first.method else sliders[1:]
 
     def recipe(self, seed: int | None = None) -> Recipe:
         """Give the recipe for the settings as they stand, or with another seed."""
@@ -56,7 +60,7 @@ class MapControls:
         names = ["vectors", "min_count", "words", "epochs", "seed"]
         settings = {name: getattr(self, name).value for name in names}
         settings |= {} if seed is None else {"seed": seed}
-        return plan(self._corpus, shape=shape, radius=radius, **settings)
+        return plan(self.source, shape=shape, radius=radius, **settings)
 
 
 class WordControls:

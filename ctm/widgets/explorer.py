@@ -26,7 +26,7 @@ _HINT = "Click a word to read about it. Drag over the map to zoom in."
 
 
 def explore(
-    corpus: Corpus,
+    corpus: Corpus | WordVectors,
     classes: Classes | None = None,
     *,
     glosses: Glosses | None = None,
@@ -35,7 +35,7 @@ def explore(
     shape: tuple[int, int] | None = None,
     epochs: int = 200,
     radius: float | tuple[float, float] | None = None,
-    vectors: str = "context",
+    vectors: str | WordVectors = "context",
     seed: int = 0,
 ) -> "Explorer":
     """Make a map of `corpus` with sliders, and search it, zoom it and read its words in context.
@@ -45,24 +45,44 @@ def explore(
     from the number of words, and the first `radius` from the shape. `vectors` is "context",
     "quintuplets", "hal" or "spectral". `classes` and `glosses` are as for `ctm.plot.word_map`.
 
+    Ready vectors can take the place of the corpus. Given as `vectors` beside a corpus, they are
+    narrowed to its words, and it supplies the lines of text.
+
     The widget's `.som` is the map on the screen, `.classes` its own copy of the classes with their
     corrections, and `.code` the lines that rebuild the picture.
     """
-    expect(corpus, Corpus, "a corpus from ctm.read_corpus")
+    expect(corpus, Corpus | WordVectors, "a corpus from ctm.read_corpus, or vectors")
+    source, text, ready = corpus, None, None
+    if isinstance(corpus, WordVectors):
+        ready = corpus
+    elif isinstance(vectors, WordVectors):
+        source, text, ready, vectors = vectors.within(corpus), corpus, vectors, "context"
+    else:
+        text = corpus
+    if ready is not None and (min_count is not None or vectors != "context"):
+        raise ValueError("Ready vectors have no threshold or method to choose. Leave those out.")
     given = {"words": words, "shape": shape, "epochs": epochs, "radius": radius, "seed": seed}
-    return Explorer(corpus, MapControls(corpus, vectors, min_count, **given), classes, glosses)
+    controls = MapControls(source, str(vectors), min_count, **given)
+    return Explorer(text, ready, controls, classes, glosses)
 
 
 class Explorer(Board):
     """The widget that `explore` returns. It only passes events between its parts."""
 
     def __init__(
-        self, corpus: Corpus, controls: MapControls, classes: Classes | None, glosses: Any
+        self,
+        corpus: Corpus | None,
+        ready: WordVectors | None,
+        controls: MapControls,
+        classes: Classes | None,
+        glosses: Glosses | None,
     ) -> None:
-        super().__init__(f"Map explorer for {corpus.name}", click=self._click, zoom=self._zoom)
-        self.controls, self._corpus, self._glosses = controls, corpus, glosses
+        source = controls.source
+        name = source.name if isinstance(source, Corpus) else source.corpus
+        super().__init__(f"Map explorer for {name}", click=self._click, zoom=self._zoom)
+        self.controls, self._corpus, self._ready, self._glosses = controls, corpus, ready, glosses
         self._classes = None if classes is None else corrected(classes, {})
-        self._trainer = Trainer(corpus, controls.recipe(), self._show, self._complain)
+        self._trainer = Trainer(source, controls.recipe(), self._show, self._complain)
         self._bounds: Bounds | None = None
         self._marked: list[str] = []
 
@@ -111,7 +131,7 @@ class Explorer(Board):
 
     def with_seed(self, seed: int) -> WordMap:
         """Make the map that the controls describe, with another seed. The screen stays as it is."""
-        return self.controls.recipe(seed).run(self._corpus, self._trainer.settled()).som
+        return self.controls.recipe(seed).run(self.controls.source, self._trainer.settled()).som
 
     def _retrain(self) -> None:
         self._trainer.request(self.controls.recipe())
@@ -174,7 +194,8 @@ class Explorer(Board):
             self._draw()
 
     def _code(self) -> str:
-        return "\n".join([*script(self._run, self._corpus, self._classes), *self._picture().code()])
+        making = script(self._run, self._corpus, self._ready, self._classes)
+        return "\n".join([*making, *self._picture().code()])
 
     def _copy(self) -> None:
         self.code_box.value = self._code()

@@ -16,7 +16,9 @@ def typed_words(text: str) -> list[str]:
     return list(dict.fromkeys(words))
 
 
-def search(text: str, run: Run, corpus: Corpus, glosses: Glosses | None) -> tuple[list[str], str]:
+def search(
+    text: str, run: Run, corpus: Corpus | None, glosses: Glosses | None
+) -> tuple[list[str], str]:
     """Give the words of the map that `text` names, and a sentence on each that it misses."""
     found, misses = [], []
     for typed in typed_words(text):
@@ -27,18 +29,24 @@ def search(text: str, run: Run, corpus: Corpus, glosses: Glosses | None) -> tupl
     return found, " ".join(misses)
 
 
-def _find(typed: str, run: Run, corpus: Corpus, glosses: Glosses | None) -> list[str]:
+def _find(typed: str, run: Run, corpus: Corpus | None, glosses: Glosses | None) -> list[str]:
     on_map = run.som.vectors.lookup
     if (word := on_map.get(typed)) is not None:
         return [word]
     english = glossary(run.som.words, glosses)["english"].str.lower()
     if glossed := english.index[english == typed.lower()].tolist():
         return glossed
-    if (word := corpus.lookup.get(typed)) is None:
+    if corpus is None and run.vectors.lookup.get(typed):
+        raise ValueError(
+            f"{typed!r} has a vector but is not on the map. To see it, map more words."
+        )
+    if corpus is None or (word := corpus.lookup.get(typed)) is None:
         return [on_map.find(typed)]  # This offers close matches.
     row = corpus.lookup.exact[word]
     if word in run.vectors:
         reason = "To see it, map more words."
+    elif run.recipe.method is None:
+        reason = "It is not among the vectors."
     elif word in run.vectors.dropped:
         reason = f"It has {run.vectors.origin.why_dropped}, and so no vector."
     elif not corpus.is_word[row] and all(corpus.is_word[corpus.lookup.rows(run.som.words)]):

@@ -8,6 +8,7 @@ import ipywidgets as ui
 
 from ctm.corpus import Corpus
 from ctm.recipe import Recipe, Run
+from ctm.vectors import WordVectors
 from ctm.widgets.board import FULL
 
 
@@ -20,14 +21,14 @@ class Trainer:
 
     def __init__(
         self,
-        corpus: Corpus,
+        source: Corpus | WordVectors,
         first: Recipe,
         show: Callable[[Run], None],
         complain: Callable[[str], None],
     ) -> None:
-        self.run = first.run(corpus)
+        self.run = first.run(source)
         self.progress = ui.FloatProgress(max=1, layout={**FULL, "visibility": "hidden"})
-        self._corpus, self._show, self._complain = corpus, show, complain
+        self._source, self._show, self._complain = source, show, complain
         self._worker = ThreadPoolExecutor(1, thread_name_prefix="ctm-explorer")
         self._wanted, self._job = first, Future[None]()
         self._job.set_result(None)
@@ -60,7 +61,7 @@ class Trainer:
 
         run = None
         try:
-            run = recipe.run(self._corpus, self.run, advance, starting)
+            run = recipe.run(self._source, self.run, advance, starting)
             check()
             self._show(run)
             self.run = run

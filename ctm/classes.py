@@ -6,10 +6,9 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from ctm._util import call, expect, first_few, one_of
-from ctm.corpus import Corpus, lookup, recognize, recognize_each, tag_row, tagsets
+from ctm.corpus import Corpus, lookup, main_tagset, recognize, tag_row, tags_by_set, tagsets
 
 UNCLASSED = "no class"
 OWN_TABLE = "a table that we supplied"  # What a report calls classes with no known source.
@@ -41,62 +40,53 @@ def tag_classes(
     idioms, are left out. `fine` splits noun, verb, adjective, quantifier, classifier and closed
     into about twelve classes.
 
-    `tagset` is "penn", "universal", "pku", "chat" or "c5"; left out, it is recognized from the
-    tags. With `keep_unknown`, tags of no known set serve as the classes, and raise no error.
+    `tagset` is "penn", "treetagger", "brown", "c5", "c7", "universal", "pku" or "chat"; left out,
+    it is recognized for each document. A tag that the set lacks gives no class. With
+    `keep_unknown`, tags of no known set serve as the classes, and raise no error.
     """
     if isinstance(source, Corpus):
         options: dict[str, Any] = {"fine": fine, "tagset": tagset, "keep_unknown": keep_unknown}
         named = {name: value for name, value in options.items() if value}
         code = source.code and call("ctm.tag_classes", source.code, **named)
-        classes = _by_own_tagset(source, **options)
+        if tagset or "tag" not in source.forms:
+            classes = tag_classes(source.word_tags(), **options)
+        else:
+            classes = _by_own_tagset(tags_by_set(source), fine, keep_unknown)
         return with_source(classes, f"each word's commonest tag in {source.name}", code)
     expect(source, pd.Series, "a corpus or a Series of tags")
     tagset = one_of("tagset", tagset, tagsets()) if tagset else recognize(source)
-    tags = source.dropna().unique()
     if tagset is None:
-        if keep_unknown:
-            return source.rename("class")
-        raise ValueError(
-            f"These tags ({first_few(map(str, tags), 8)}) are not of one known set: "
-            f"{', '.join(tagsets())}. Name the nearest with tagset=, or use corpus.word_tags() as "
-            "the classes."
-        )
-    other, column = tagsets()[tagset]["*"], "fine" if fine else "class"
-    class_of = {tag: (tag_row(str(tag), tagset) or other)[column] or None for tag in tags}
+        return _of_no_set(source, keep_unknown)
+    rows = {tag: tag_row(str(tag), tagset) for tag in source.dropna().unique()}
+    class_of = {tag: row["fine" if fine else "class"] or None for tag, row in rows.items() if row}
     return source.astype(object).map(class_of).dropna().rename("class")
 
 
-def _by_own_tagset(corpus: Corpus, tagset: str | None, **options: Any) -> pd.Series:
-    """Class the words of a corpus whose documents may each have a tag set of their own."""
-    parts = {} if tagset else _documents_by_tagset(corpus)
-    if len(parts) < 2:
-        return tag_classes(corpus.word_tags(), tagset=tagset or next(iter(parts), None), **options)
-    counts = {name: corpus.select(documents).tag_counts() for name, documents in parts.items()}
-    classed = [
-        table.assign(kind=tag_classes(table["tag"], tagset=name, **options))
-        for name, table in counts.items()
-    ]
-    commonest = pd.concat(classed).sort_values("count", ascending=False, kind="stable")
-    return commonest.drop_duplicates("word").set_index("word")["kind"].dropna().rename("class")
+def _by_own_tagset(table: pd.DataFrame, fine: bool, keep_unknown: bool) -> pd.Series:
+    """Class words by the table of `tags_by_set`. Documents of no known set only fill the gaps."""
+    main, strange = main_tagset(table), table["tagset"].isna()
+    if main is None:
+        table = table if keep_unknown else table[strange]
+        totals = table.groupby(["word", "tag"], sort=False)["count"].sum()
+        commonest = totals.sort_values(ascending=False, kind="stable").reset_index("tag")["tag"]
+        return _of_no_set(commonest[~commonest.index.duplicated()], keep_unknown)
+    table = pd.concat([table[~strange], table[strange]]).drop_duplicates("word")
+    by_set = table["tag"].groupby(table["tagset"].fillna(main))
+    classes = pd.concat(tag_classes(tags, fine=fine, tagset=name) for name, tags in by_set)
+    table = table.assign(kind=classes.astype(object))
+    if keep_unknown:
+        table["kind"] = table["kind"].fillna(table["tag"][table["tagset"].isna()])
+    return table.set_index("word")["kind"].dropna().infer_objects().rename("class")
 
 
-def _documents_by_tagset(corpus: Corpus) -> dict[str, list[str]]:
-    """Group the tagged documents by tag set, or give none if many tags are of no known one."""
-    documents = corpus.segments["document"].astype("category").array
-    if "tag" not in corpus.forms or len(documents.categories) < 2:
-        return {}
-    tags = corpus.forms["tag"].array
-    rows, columns = np.repeat(documents.codes, corpus.segments["length"]), tags.codes[corpus.codes]
-    places, shape = (
-        (rows[columns >= 0], columns[columns >= 0]),
-        (len(documents.categories), len(tags.categories)),
+def _of_no_set(tags: pd.Series, keep: bool) -> pd.Series:
+    if keep:
+        return tags.rename("class")
+    raise ValueError(
+        f"These tags ({first_few(map(str, tags.dropna().unique()), 8)}) are not of one known set: "
+        f"{', '.join(tagsets())}. Name the nearest with tagset=, or use corpus.word_tags() as "
+        "the classes."
     )
-    counts = sparse.csr_array((np.ones(len(places[0]), np.int32), places), shape=shape)
-    found, sizes = pd.Series(recognize_each(tags.categories, counts)), counts.sum(axis=1)
-    if sizes[found.isna()].sum() > 0.2 * sizes.sum():
-        return {}
-    found = found.fillna(pd.Series(sizes).groupby(found).sum().idxmax())[sizes > 0]
-    return {name: documents.categories[rows.index].tolist() for name, rows in found.groupby(found)}
 
 
 def tag_names(tagset: str) -> dict[str, str]:

@@ -3,4 +3,4 @@
 from ctm.corpus.builder import CorpusBuilder, Form, Token, categorical
 from ctm.corpus.corpus import CHUNK, Corpus, TextOrigin, frequency_series, loaded_by
 from ctm.corpus.spelling import HAN, Lookup, are_words, lookup, normalize
-from ctm.corpus.tagsets import is_known_tag, recognize, recognize_each, tag_row, tagsets
+from ctm.corpus.tagsets import is_known_tag, main_tagset, recognize, tag_row, tags_by_set, tagsets

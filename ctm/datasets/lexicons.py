@@ -12,7 +12,7 @@ from dragonmapper.transcriptions import numbered_syllable_to_accented
 from ctm._util import call
 from ctm._util.files import DATA
 from ctm.classes import tag_classes, with_source
-from ctm.corpus import Corpus, recognize
+from ctm.corpus import Corpus, main_tagset, tags_by_set
 from ctm.datasets.corpora import bnu, mcrc, peoples_daily
 from ctm.datasets.sources import obtain, own
 
@@ -64,7 +64,7 @@ def chinese_classes(fine: bool = False) -> pd.Series:
     corpora = [tagged_chinese()]
     if own("bnu") and _has_classes(schoolbooks := bnu()):
         corpora.append(schoolbooks)
-    classes = pd.concat([tag_classes(corpus.word_tags(), fine=fine) for corpus in corpora])
+    classes = pd.concat([tag_classes(corpus, fine=fine) for corpus in corpora])
     where = ", or else in ".join(corpus.name for corpus in corpora)
     code = call("ctm.datasets.chinese_classes", fine=bool(fine) or None)
     classes = classes[~classes.index.duplicated()]
@@ -72,7 +72,7 @@ def chinese_classes(fine: bool = False) -> pd.Series:
 
 
 def _has_classes(corpus: Corpus) -> bool:
-    return corpus.tags is not None and recognize(corpus.word_tags()) is not None
+    return "tag" in corpus.forms and main_tagset(tags_by_set(corpus)) is not None
 
 
 def chinese_glosses(words: Iterable[str] | None = None) -> pd.DataFrame:

@@ -12,7 +12,7 @@ from ctm.formats.exports import FORMATS
 WORDS = ["猫", "10 000", "10_000", "=1+1", "nan", 'a,"b', "#", "x", "weight=2", "a\nb"]
 PAIR = ctm.WordVectors(["cat", "hen"], [[0.5, 1], [4, -2]])
 
-pytestmark = pytest.mark.filterwarnings("ignore:Renamed")
+pytestmark = pytest.mark.filterwarnings("ignore:Renamed", "ignore:Emergent opens")
 
 
 @pytest.fixture(params=[np.float32, np.float64])
@@ -85,8 +85,14 @@ def test_counts(tmp_path):
 @pytest.mark.parametrize(
     ("format", "texts"),
     [
-        ("som_pak", ["2\n0.5 1.0 cat\n4.0 -2.0 hen\n"]),
-        ("dislex", ["instances\nnwordrep 2\nword-representations\ncat 0.5 1.0\nhen 4.0 -2.0\n"]),
+        ("som_pak", ["2\n0.5 1 cat\n4 -2 hen\n"]),
+        (
+            "dislex",
+            [
+                "instances\nnwordrep 2\nword-representations\n"
+                "cat 0.50000 1.00000\nhen 4.00000 -2.00000\n"
+            ],
+        ),
         (
             "emergent",
             [
@@ -106,7 +112,7 @@ def test_layouts_of_a_map(som, tmp_path):
 
     assert text("a.csv") == "word,row,col\na,0,0\nb,1,1\nc,1,1\n"
     assert text("a.tsv") == text("a.csv").replace(",", "\t")
-    assert text("a.cod") == "1 hexa 3 2 gaussian\n0.0 a\n1.0\n2.0\n3.0\n4.0 b c\n5.0\n"
+    assert text("a.cod") == "1 hexa 3 2 gaussian\n0 a\n1\n2\n3\n4 b c\n5\n"
     back = ctm.load(tmp_path / "a.cod")
     assert back.positions.equals(som.positions) and back.lattice == som.lattice
 
@@ -117,9 +123,61 @@ def test_no_word_breaks_a_line(vectors, format, tmp_path):
     assert len(lines) == len(WORDS) + {"dislex": 3, "projector": 0}.get(format, 1)
 
 
-def test_dislex_warns_beyond_its_limits(tmp_path):
-    with pytest.warns(UserWarning, match="at most 300"):
-        ctm.export(ctm.WordVectors(["a"], np.ones((1, 211))), tmp_path / "a.dislex")
+def filled(words, dims, value):
+    return ctm.WordVectors(map(str, range(words)), np.full((words, dims), value))
+
+
+@pytest.mark.parametrize(
+    ("size", "limit"),
+    [
+        ((301, 2, 0.5), "at most 300 words.*has 301"),
+        ((1, 26, 0.5), r"at most 25 dimensions \(210 in.*has 26\. "),
+        ((1, 200, -0.123456789), r"1,000 characters a line \(2,000 in.*has 1,802"),
+    ],
+)
+def test_dislex_warns_beyond_its_limits(size, limit, tmp_path):
+    with pytest.warns(UserWarning, match=limit):
+        ctm.export(filled(*size), tmp_path / "a.dislex")
+
+
+@pytest.mark.filterwarnings("error")
+def test_no_warning_for_what_the_programs_take(tmp_path):
+    ctm.export(filled(300, 25, -0.5), tmp_path / "a.dislex")
+    ctm.export(PAIR, tmp_path / "a.dat", format="emergent")
+
+
+def test_dislex_words_are_cut_to_30_bytes(tmp_path):
+    words = ["a" + "猫" * 10, "b" * 31, "b" * 30]
+    with pytest.warns(UserWarning, match="Renamed 2"):
+        (path,) = ctm.export(ctm.WordVectors(words, np.ones((3, 1))), tmp_path / "a.dislex")
+    names = [line.split()[0] for line in path.read_text("utf-8").splitlines()[3:]]
+    assert names == ["a" + "猫" * 9, "b" * 28 + "_2", "b" * 30]
+
+
+def test_som_pak_lines_fit_or_are_refused(tmp_path):
+    (path,) = ctm.export(filled(1, 700, -1.23456789e-5), tmp_path / "a.dat")
+    assert len(path.read_text().splitlines()[1]) == 700 * len("-1.234568e-05 ") + 1
+    ctm.export(ctm.WordVectors(["猫" * 3332 + "a"], [[1]]), path)
+    before = path.read_bytes()
+    for vectors in filled(1, 715, -1.23456789e-5), ctm.WordVectors(["猫" * 3332 + "ab"], [[1]]):
+        with pytest.raises(ValueError, match=r"10,000 bytes.*fewer dimensions"):
+            ctm.export(vectors, path)
+    assert path.read_bytes() == before
+
+
+@pytest.mark.parametrize("ending", [".dtbl", ".emergent"])
+def test_emergent_recommends_an_extension_that_it_opens(ending, tmp_path):
+    with pytest.warns(UserWarning, match=r'\.dat.*format="emergent"'):
+        (path,) = ctm.export(PAIR, tmp_path / f"a{ending}")
+    assert path.read_text().startswith("_H:")
+
+
+def test_the_projectors_metadata_runs_no_formula(tmp_path):
+    vectors = ctm.WordVectors(["=1+1", "@a", "'tis", '"', '"=1"'], np.eye(5))
+    expected = ["'=1+1", "'@a", "'tis", '"', '_=1"']
+    assert ctm.export(vectors, tmp_path / "a.tsv")[1].read_text().split() == expected
+    som = ctm.train_map(vectors, (2, 2), epochs=1)
+    assert ctm.export(som, tmp_path / "a.tsv")[1].read_text().split()[3::3] == expected
 
 
 @pytest.mark.parametrize("format", FORMATS)
@@ -153,7 +211,7 @@ def test_som_pak_samples(samples):
 
 def test_som_pak_vectors_come_back(vectors, tmp_path):
     back = ctm.load(*ctm.export(vectors, tmp_path / "a.dat"))
-    assert (back.matrix.astype(vectors.matrix.dtype) == vectors.matrix).all()
+    assert back.matrix.tolist() == [[float(f"{x:.6e}") for x in row] for row in vectors.matrix]
     assert back.words[5:9] == ('a,"b', "#", "x", "weight_2")
 
 

@@ -1,6 +1,7 @@
 """Write vectors, maps and counts in the formats of other tools."""
 
 import re
+import sys
 import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -18,19 +19,27 @@ from ctm.vectors import NeighborCounts, WordVectors
 
 Exportable = WordVectors | WordMap | NeighborCounts
 
+_SOM_PAK_LINE = 10_000  # Bytes, with the line's end.
+# What DISLEX is compiled for: the original, and its bilingual fork.
+_DISLEX = {"words": (300, 300), "dimensions": (25, 210), "characters a line": (1000, 2000)}
+_DISLEX_WORD = 30  # Bytes.
 
-def renamed(words: Sequence[str], forbidden: str | None = r"[\s\x00]") -> list[str]:
+
+def renamed(
+    words: Sequence[str], forbidden: str | None = r"[\s\x00]", longest: int = sys.maxsize
+) -> list[str]:
     """Write _ for what the pattern `forbidden` finds, and number any name that is then taken.
 
-    A warning says what was renamed.
+    Names are cut to `longest` bytes. A warning says what was renamed.
     """
     pattern = re.compile(forbidden or "(?!)")
     names, reserved, used, last = [], set(words), set(), Counter[str]()
     for word in words:
-        name = stem = pattern.sub("_", word) or "_"
+        name = stem = _cut(pattern.sub("_", word), longest) or "_"
         while name in used or (name != word and name in reserved):
             last[stem] += 1
-            name = f"{stem}_{last[stem] + 1}"
+            number = f"_{last[stem] + 1}"
+            name = _cut(stem, longest - len(number)) + number
         used.add(name)
         names.append(name)
     if changes := [f"{a!r} to {b!r}" for a, b in zip(words, names, strict=True) if a != b]:
@@ -42,9 +51,14 @@ def renamed(words: Sequence[str], forbidden: str | None = r"[\s\x00]") -> list[s
     return names
 
 
-def number_lines(matrix: np.ndarray, separator: str) -> Iterator[str]:
-    """Yield each row, with enough digits to be read back exactly."""
-    line = separator.join(["%.9g" if matrix.dtype == np.float32 else "%r"] * matrix.shape[1])
+def _cut(word: str, size: int) -> str:
+    return word.encode()[:size].decode(errors="ignore")
+
+
+def number_lines(matrix: np.ndarray, separator: str, style: str | None = None) -> Iterator[str]:
+    """Yield each row. With no `style`, it has enough digits to be read back exactly."""
+    style = style or ("%.9g" if matrix.dtype == np.float32 else "%r")
+    line = separator.join([style] * matrix.shape[1])
     with reporting("Writing", unit="row") as report:
         for done, row in enumerate(matrix, 1):
             yield line % tuple(row.tolist())
@@ -64,9 +78,9 @@ def export(obj: Exportable, path: PathLike, format: str | None = None) -> list[P
     If writing fails, a file that was already at `path` stays whole. Where a format forbids a
     character in a word, the word is renamed, with a warning. `format` is "csv", "word2vec",
     "matlab", "som_pak", "dislex", "emergent" or "projector"; left out, it follows from the
-    extension. Counts go only to CSV and MATLAB. Formats that have no place for a map get its
-    vectors. Gives the files written: two for "projector" (vectors, then metadata), and otherwise
-    one.
+    extension. For Emergent, name the file .dat and give the format. Counts go only to CSV and
+    MATLAB. Formats that have no place for a map get its vectors. Gives the files written: two for
+    "projector" (vectors, then metadata), and otherwise one.
     """
     expect(obj, Exportable, "vectors, a map or counts to export (a corpus is for ctm.save)")
     format, paths = export_plan(Path(path), format)
@@ -97,9 +111,13 @@ def _joined(separator: str, *columns: Iterable[Any]) -> Iterable[str]:
     return (separator.join(map(str, cells)) for cells in zip(*columns, strict=True))
 
 
+def _guarded(words: Iterable[str]) -> list[str]:
+    """Keep a spreadsheet from running any word as a formula."""
+    return ["'" + word if FORMULA.match(word) else word for word in words]
+
+
 def _csv_cells(words: Iterable[str]) -> list[str]:
-    """Quote the words that need it, and keep a spreadsheet from running any as a formula."""
-    cells = ("'" + word if FORMULA.match(word) else word for word in words)
+    cells = _guarded(words)
     return ['"' + c.replace('"', '""') + '"' if re.search(r'[",;\s]|^$', c) else c for c in cells]
 
 
@@ -147,13 +165,10 @@ def _write_matlab(obj: Exportable, path: Path) -> None:
         raise ValueError("This is too large for a .mat file. Export fewer words.") from None
 
 
-def _word_lines(vectors: WordVectors) -> Iterable[str]:
-    return _joined(" ", renamed(vectors.words), number_lines(vectors.matrix, " "))
-
-
 def _write_word2vec(obj: WordVectors | WordMap, path: Path) -> None:
-    count, dims = _vectors(obj).matrix.shape
-    write_lines(path, [f"{count} {dims}"], _word_lines(_vectors(obj)))
+    matrix = _vectors(obj).matrix
+    header = f"{len(matrix)} {matrix.shape[1]}"
+    write_lines(path, [header], _joined(" ", renamed(obj.words), number_lines(matrix, " ")))
 
 
 def _write_som_pak(obj: WordVectors | WordMap, path: Path) -> None:
@@ -168,23 +183,42 @@ def _write_som_pak(obj: WordVectors | WordMap, path: Path) -> None:
         rows, cols = obj.shape
         neighborhood = obj.parameters.get("neighborhood", "gaussian")
         header = f"{matrix.shape[1]} {obj.lattice.kind[:4]} {cols} {rows} {neighborhood}"
-    lines = zip(number_lines(matrix, " "), labels, strict=True)
-    write_lines(path, [header], (" ".join([numbers, *words]) for numbers, words in lines))
+    write_lines(path, [header], map(_som_pak_line, number_lines(matrix, " ", "%.7g"), labels))
+
+
+def _som_pak_line(numbers: str, labels: list[str]) -> str:
+    line = " ".join([numbers, *labels])
+    if (size := len(line.encode()) + 1) > _SOM_PAK_LINE:
+        raise ValueError(
+            f"SOM_PAK reads lines of at most {_SOM_PAK_LINE:,} bytes, and one here would have "
+            f"{size:,}. Use fewer dimensions (700 fit), or on a map fewer words to a node."
+        )
+    return line
 
 
 def _write_dislex(obj: WordVectors | WordMap, path: Path) -> None:
-    count, dims = _vectors(obj).matrix.shape
-    if count > 300 or dims > 210:
-        warnings.warn(
-            f"DISLEX is built for at most 300 words of 210 dimensions, and these are {count:,} of "
-            f"{dims:,}. Export vectors.top(300) with fewer dims, or build it with higher limits.",
-            stacklevel=3,
-        )
-    header = ["instances", f"nwordrep {dims}", "word-representations"]
-    write_lines(path, header, _word_lines(_vectors(obj)))
+    matrix = _vectors(obj).matrix
+    rows = list(number_lines(matrix, " ", "%.5f"))
+    sizes = *matrix.shape, max(map(len, rows)) + 3  # Its count has a space, the end and a NUL.
+    beyond = [
+        f"at most {most:,} {what} ({fork:,} in its bilingual fork), and this has {size:,}"
+        for size, (what, (most, fork)) in zip(sizes, _DISLEX.items(), strict=True)
+        if size > most
+    ]
+    if beyond:
+        remedy = "Export fewer words or dimensions, or raise the limits in its defs.h."
+        warnings.warn(f"DISLEX is built for {'; '.join(beyond)}. {remedy}", stacklevel=3)
+    header = ["instances", f"nwordrep {matrix.shape[1]}", "word-representations"]
+    write_lines(path, header, _joined(" ", renamed(obj.words, longest=_DISLEX_WORD), rows))
 
 
 def _write_emergent(obj: WordVectors | WordMap, path: Path) -> None:
+    if path.suffix.lower() in FORMATS["emergent"][1].split():
+        warnings.warn(
+            f"Emergent opens this text as .dat, .tsv or .txt, not {path.suffix}. Rename the file, "
+            'or export to such a name with format="emergent" (--export-format emergent).',
+            stacklevel=3,
+        )
     matrix = _vectors(obj).matrix
     columns = [f"%Input[1:{i}]" for i in range(matrix.shape[1])]
     columns[0] += f"<1:{len(columns)}>"
@@ -195,7 +229,8 @@ def _write_emergent(obj: WordVectors | WordMap, path: Path) -> None:
 
 def _write_projector(obj: WordVectors | WordMap, path: Path, metadata: Path) -> None:
     write_lines(path, number_lines(_vectors(obj).matrix, "\t"))
-    names = renamed(obj.words, r"[^\S ]|^ +$")  # The Projector passes over blank lines.
+    # The Projector passes over blank lines, and a spreadsheet looks for a formula inside quotes.
+    names = _guarded(renamed(obj.words, rf'[^\S ]|^ +$|^"(?="*{FORMULA.pattern})'))
     if isinstance(obj, WordMap):
         write_lines(metadata, ["word\trow\tcol"], _joined("\t", names, *obj.positions.to_numpy().T))
     else:

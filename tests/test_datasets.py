@@ -1,8 +1,16 @@
+import base64
+import gzip
 import hashlib
 import io
+import os
+import socket
+import sys
 import tarfile
 import threading
+import traceback
+import venv
 import zipfile
+from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
@@ -11,13 +19,20 @@ import pytest
 
 import ctm
 from ctm.cli import main
-from ctm.datasets import sources
+from ctm.datasets import index, sources
+from ctm.datasets.index import indexes
 
 NEWS = "猫/n 吃/v 鱼/n 。/w\n小/a 狗/n 跑/v\n"
+GLOSSES = "cedict_1_0_ts_utf-8_mdbg.txt.gz"
+OPTIONAL = [name for name, source in sources.SOURCES.items() if "optional" in source]
 
 
 def sha256(content):
     return hashlib.sha256(content).hexdigest()
+
+
+def basic(login):
+    return "Basic " + base64.b64encode(login.encode()).decode()
 
 
 def packed(name, members):
@@ -40,6 +55,43 @@ class Web:
 
     def __init__(self, root, cache, own):
         self.root, self.cache, self.own, self.requests = root, cache, own, []
+        self.login = None  # What the server demands, if anything.
+        self.logins = []  # The port and the Authorization header of each request.
+        self.faults = {}  # By path: "hang", "stall", "half", or an address to redirect to.
+
+    @contextmanager
+    def serving(self):
+        web, over = self, threading.Event()
+
+        class Handler(SimpleHTTPRequestHandler):
+            def do_GET(self):
+                given, fault = self.headers["Authorization"], web.faults.pop(self.path, "")
+                web.requests.append(self.path)
+                web.logins.append((self.server.server_port, given))
+                if web.login and self.server.server_port == web.port and given != basic(web.login):
+                    self.send_error(401)
+                elif fault.startswith("http"):
+                    self.send_response(302)
+                    self.send_header("Location", fault)
+                    self.end_headers()
+                elif not fault:
+                    super().do_GET()
+                elif fault != "hang":
+                    with self.send_head() as file:
+                        self.wfile.write(file.read(20))
+                if fault in ("hang", "stall"):
+                    over.wait()
+
+            def log_message(self, *_):
+                pass
+
+        with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=web.root)) as server:
+            threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+            try:
+                yield server.server_port
+            finally:
+                over.set()
+                server.shutdown()
 
     def publish(self, monkeypatch, address):
         cloze = "1 ||| 小 猫 跑\n2 ||| 小 猫 跑\n3 ||| XXXXX 跑 ||| 猫\n4 ||| 小 XXXXX\n"
@@ -49,10 +101,12 @@ class Web:
             "grimm-tales.tab": b"Title\tContent\nstring\tstring\n\tinclude=True\nOne\tA frog.\n",
             "cft.zip": packed("cft.zip", tales),
             "199801.txt": NEWS.encode(),
+            GLOSSES: gzip.compress("貓 猫 [mao1] /cat/\n".encode()),
         }
         for name, source in sources.SOURCES.items():
             content = contents.get(name, b"made up")
-            source = source | {"sha256": sha256(content)}
+            source = source | {"sha256": sha256(content), "size": len(content)}
+            source["starts"] = sources.starts(content)
             if "url" in source:
                 source["url"] = f"{address}/{name}"
                 (self.root / name).write_bytes(content)
@@ -71,24 +125,14 @@ def web(tmp_path, monkeypatch):
     web = Web(*(tmp_path / name for name in ("web", "cache", "own")))
     web.root.mkdir()
     web.own.mkdir()
-
-    class Handler(SimpleHTTPRequestHandler):
-        def log_request(self, *_):
-            web.requests.append(self.path)
-
-        def log_message(self, *_):
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=web.root)) as server:
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        web.publish(monkeypatch, f"http://127.0.0.1:{server.server_port}")
-        monkeypatch.setenv(
-            "PIP_INDEX_URL", f"http://me:secret@127.0.0.1:{server.server_port}/simple"
-        )
+    with web.serving() as web.port:
+        web.publish(monkeypatch, f"http://127.0.0.1:{web.port}")
+        monkeypatch.setenv("PIP_INDEX_URL", f"http://me:secret@127.0.0.1:{web.port}/simple")
         monkeypatch.setenv("CTM_CACHE", str(web.cache))
         monkeypatch.setenv("CTM_DATA", str(web.own))
+        # Asking pip takes a moment, and would bring in this machine's own indexes.
+        monkeypatch.setattr(index, "indexes", lambda: [os.environ["PIP_INDEX_URL"]])
         yield web
-        server.shutdown()
 
 
 def test_a_download_is_made_once(web, capsys):
@@ -196,6 +240,168 @@ def test_a_fetched_folder_needs_no_network(web, tmp_path, monkeypatch, capsys):
     for load in (ctm.datasets.grimm, ctm.datasets.bnu, ctm.datasets.mcrc):
         assert load().word_count
     assert all(map(sources.at_hand, set(sources.SOURCES) - {"2591.txt"})) and not web.requests
+
+
+@pytest.mark.parametrize("fault", ["refuse", "hang", "stall", "half"])
+@pytest.mark.parametrize("path", ["/simple/snownlp/", "/snownlp-0.12.3.tar.gz"])
+def test_a_bad_connection_leaves_nothing_and_the_next_try_works(web, monkeypatch, fault, path):
+    with monkeypatch.context() as patch, socket.socket() as closed:
+        patch.setattr(sources, "TIMEOUT", (0.5, 0.5))
+        closed.bind(("127.0.0.1", 0))
+        refusing = f"http://127.0.0.1:{closed.getsockname()[1]}/"
+        web.faults[path] = refusing if fault == "refuse" else fault
+        with pytest.raises(OSError, match=r"(?s)People's Daily.*127.0.0.1.*failed.*by hand") as e:
+            ctm.datasets.peoples_daily()
+    assert "secret" not in "".join(traceback.format_exception(e.value))
+    assert not list(web.cache.glob("*"))
+    assert ctm.datasets.peoples_daily().word_count == 6
+
+
+@pytest.fixture
+def pip_conf(tmp_path, monkeypatch):
+    for name in [name for name in os.environ if name.startswith("PIP_")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("PIP_CONFIG_FILE", str(tmp_path / "pip.conf"))
+    return tmp_path / "pip.conf"
+
+
+def test_a_mirror_in_pips_settings_is_used(web, pip_conf, monkeypatch):
+    monkeypatch.setattr(index, "indexes", indexes)
+    web.login = "me:s'%"
+    mirror = f"http://me:s'%25@127.0.0.1:{web.port}"
+    pip_conf.write_text(
+        f"[global]\nquiet = 1\nindex_url = {mirror}/outranked\n[install]\n"
+        f"index-url = {mirror}/empty\nextra-index-url =\n {mirror}/bare\n {mirror}/simple\n"
+    )
+    assert ctm.datasets.peoples_daily().word_count == 6
+    assert web.requests[:3] == ["/empty/snownlp/", "/bare/snownlp/", "/simple/snownlp/"]
+    monkeypatch.setenv("PIP_INDEX_URL", f"{mirror}/variable")
+    assert indexes()[0] == f"{mirror}/variable"
+
+
+def test_without_pip_its_variable_still_counts(pip_conf, tmp_path, monkeypatch):
+    venv.create(tmp_path / "bare")
+    python = "Scripts/python.exe" if os.name == "nt" else "bin/python"
+    monkeypatch.setattr(sys, "executable", str(tmp_path / "bare" / python))
+    assert indexes() == ["https://pypi.org/simple/"]
+    monkeypatch.setenv("PIP_INDEX_URL", "http://127.0.0.1/simple")
+    assert indexes() == ["http://127.0.0.1/simple"]
+
+
+@pytest.mark.parametrize("link", ["relative", "absolute", "elsewhere", "redirected"])
+@pytest.mark.parametrize(
+    ("typed", "login"), [("me%40uni:p%2F%C3%A4%3A", "me@uni:p/ä:"), ("token", "token:")]
+)
+def test_the_login_goes_to_the_mirror_and_nowhere_else(web, monkeypatch, link, typed, login):
+    monkeypatch.setenv("PIP_INDEX_URL", f"http://{typed}@127.0.0.1:{web.port}/simple")
+    web.login, page = login, web.root / "simple" / "snownlp" / "index.html"
+    with web.serving() as other:
+        if port := {"absolute": web.port, "elsewhere": other}.get(link):
+            page.write_text(page.read_text().replace("../..", f"http://127.0.0.1:{port}"))
+        if link == "redirected":
+            web.faults["/snownlp-0.12.3.tar.gz"] = f"http://127.0.0.1:{other}/snownlp-0.12.3.tar.gz"
+        assert ctm.datasets.peoples_daily().word_count == 6
+    strangers = {(other, None)} if link in ("elsewhere", "redirected") else set()
+    assert set(web.logins) == {(web.port, basic(login))} | strangers
+
+
+@pytest.mark.parametrize("address", ["me:secret@{}/simple", "me:[secret@{}/", "{}/secret/simple"])
+def test_a_refused_login_is_never_shown(web, monkeypatch, address):
+    web.login = "me:other"
+    monkeypatch.setenv("PIP_INDEX_URL", "http://" + address.format(f"127.0.0.1:{web.port}"))
+    with pytest.raises(OSError, match=rf"at 127.0.0.1:{web.port}: (.*401|.*ValueError)") as e:
+        ctm.datasets.peoples_daily()
+    assert "secret" not in "".join(traceback.format_exception(e.value))
+
+
+@pytest.mark.parametrize("padded", [False, True])
+def test_a_copy_cut_anywhere_is_known_without_the_whole(web, padded):
+    whole, path = NEWS.encode(), web.own / "199801.txt"
+    for size in range(len(whole) + 1):
+        path.write_bytes(whole[:size].ljust(padded * len(whole), b"\0"))
+        assert sources.is_cut_short(path) == (size < len(whole))
+
+
+def test_a_copy_that_is_cut_short_gives_way_to_a_whole_one(web):
+    (web.own / "199801.txt").write_bytes(cut := NEWS.encode().splitlines(True)[0])
+    (web.own / GLOSSES).write_bytes(gzip.compress(b"")[:3])
+    with pytest.warns(UserWarning, match=r"199801.txt is cut short.*ctm fetch"):
+        corpus = ctm.datasets.peoples_daily()
+    assert corpus.word_count == 6 and "own edition" not in corpus.name
+    with pytest.warns(UserWarning, match=r"gz is cut short"):
+        assert ctm.datasets.chinese_glosses(["猫"])["english"].tolist() == ["cat"]
+    assert (web.own / "199801.txt").read_bytes() == cut
+
+
+@pytest.mark.filterwarnings("ignore:.*cut short")
+@pytest.mark.parametrize("text", ["狗/n 叫/v\n", NEWS + "狗/n\n", NEWS.replace("狗/n ", "")])
+def test_an_edited_copy_is_an_edition(web, text):
+    (web.own / "199801.txt").write_bytes(text.encode())
+    assert "your own edition" in ctm.datasets.peoples_daily().name
+
+
+def test_a_damaged_edition_is_named(web):
+    (web.own / GLOSSES).write_bytes(gzip.compress(os.urandom(999))[:500])
+    (web.own / "cft.zip").write_text("Please log in")
+    for load in (ctm.datasets.chinese_glosses, ctm.datasets.bnu):
+        with pytest.raises(OSError, match=r"own.c.* is damaged.*Remove it"):
+            load()
+
+
+def test_the_registry_describes_the_real_files():
+    for name in filter(sources.at_hand, sources.SOURCES):
+        content, source = sources.at_hand(name).read_bytes(), sources.SOURCES[name]
+        if sha256(content) == source["sha256"]:
+            assert (source["size"], source["starts"]) == (len(content), sources.starts(content))
+    assert all({"size", "starts"} <= source.keys() for source in sources.SOURCES.values())
+
+
+@pytest.mark.parametrize("folder", ["own", "stick"])
+def test_fetch_repairs_a_folder_and_destroys_nothing(web, tmp_path, folder, capsys):
+    (folder := tmp_path / folder).mkdir(exist_ok=True)
+    for size in (9, 20):
+        (folder / "199801.txt").write_bytes(NEWS.encode()[:size])
+        assert main(["fetch", str(folder)]) == 0
+        assert (folder / "199801.txt").read_bytes() == NEWS.encode()
+    assert "set aside as 199801.txt.old2" in capsys.readouterr().out
+    assert [path.stat().st_size for path in sorted(folder.glob("*.old*"))] == [9, 20]
+
+
+def test_fetch_keeps_an_edition(web, tmp_path, capsys):
+    (stick := tmp_path / "stick").mkdir()
+    (stick / "199801.txt").write_text("mine")
+    (web.own / "2591.txt").write_text("Another edition.")
+    assert main(["fetch", str(stick)]) == main(["fetch", str(web.own)]) == 0
+    assert (stick / "199801.txt.old1").read_text() == "mine"
+    assert (web.own / "2591.txt").read_text() == "Another edition."
+    assert "2591: your own edition" in capsys.readouterr().out
+
+
+def test_fetch_checks_a_folder_with_no_network(web, tmp_path, monkeypatch, capsys):
+    stick = tmp_path / "stick"
+    assert main(["fetch", str(stick)]) == 0
+    web.root.rename(tmp_path / "gone")
+    web.requests.clear()
+    monkeypatch.setenv("CTM_CACHE", str(tmp_path / "second machine"))
+    assert main(["fetch", str(stick)]) == 0 and not web.requests
+    monkeypatch.setenv("CTM_CACHE", str(tmp_path / "third machine"))
+    (stick / "cft.zip").write_bytes(b"PK")
+    assert main(["fetch", str(stick)]) == 0
+    assert "cft.zip is cut short" in capsys.readouterr().out
+    (stick / "199801.txt").write_bytes(b"")
+    monkeypatch.setenv("CTM_CACHE", str(tmp_path / "fourth machine"))
+    assert main(["fetch", str(stick)]) == 1
+    assert "1998: ready" not in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("state", ["ready", "out of reach"])
+def test_fetch_reports_an_optional_set_once(web, state, capsys):
+    for name in OPTIONAL if state == "out of reach" else []:
+        (web.root / name).unlink()
+    assert main(["fetch"]) == 0
+    [line] = [line for line in capsys.readouterr().out.splitlines() if "CHILDES" in line]
+    assert line.startswith(f"UD English-CHILDES: {state}.")
+    assert sum(path.endswith(".conllu") for path in web.requests) == (11 if state == "ready" else 1)
 
 
 def test_english_classes():

@@ -1,15 +1,18 @@
 """Download every data set ahead of time, so that the notebooks need no network.
 
-With a FOLDER, the files are also copied there, to pass around. Use it on another machine with:
+With a FOLDER, the files are also copied there, to pass around. Those already there are checked,
+and one that differs is set aside and replaced. Use the folder on another machine with:
 ctm lab --data FOLDER
 """
 
 import argparse
 import shutil
+from itertools import count, groupby
 from pathlib import Path
 
 from ctm._util import replacing
-from ctm.datasets.sources import SOURCES, obtain
+from ctm._util.files import cache_folder
+from ctm.datasets.sources import SOURCES, at_hand, is_cut_short, is_pinned, obtain
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -20,18 +23,53 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    """Get each file, or its fallback, and print its terms."""
-    wanted = [name for name in SOURCES if "spare" not in SOURCES[name]]
-    for name in wanted:
-        path = obtain(name, retry=True)
-        if path.name != name:
-            print(f"{SOURCES[name]['title']}: out of reach. The next takes its place.")
-            if path.name in wanted:  # It has a turn of its own.
+    """Get each data set, or its fallback, and print its terms."""
+    folder = options.folder and options.folder.expanduser()
+    there = [name for name in SOURCES if folder and (folder / name).exists()]
+    for name in there:
+        if is_pinned(folder / name) and not at_hand(name):
+            _copy(folder / name, cache_folder() / name)
+    wanted = [name for name in SOURCES if name in there or "spare" not in SOURCES[name]]
+    for title, files in groupby(wanted, _data_set):
+        names = list(files)
+        try:
+            paths = [obtain(name, retry=True) for name in names]
+        except OSError:
+            if not SOURCES[names[0]].keys() & {"optional", "spare"}:
+                raise
+            print(f"{title}: out of reach. It is optional, and all else works without it.")
+            continue
+        if paths[0].name != names[0]:
+            print(f"{title}: out of reach. The next takes its place.")
+            if paths[0].name in wanted:  # It has a turn of its own.
                 continue
-        print(f"{SOURCES[path.name]['title']}: ready. {SOURCES[path.name]['terms']}.")
-        if options.folder and not (options.folder / path.name).exists():
-            with replacing(options.folder / path.name) as copy:
-                shutil.copyfile(path, copy)
+        for path in paths if folder else []:
+            _put(path, folder / path.name)
+        state = "ready" if all(map(is_pinned, paths)) else "your own edition, which is not checked"
+        print(f"{_data_set(paths[0].name)}: {state}. {SOURCES[paths[0].name]['terms']}.")
+    for name in there:
+        if is_cut_short(folder / name):
+            print(f"{folder / name} is cut short, and will not be used. Try again later.")
     print("The notebooks now run with no network.")
-    if options.folder:
-        print(f"On another machine: ctm lab --data {options.folder.resolve().name}")
+    if folder:
+        print(f"On another machine: ctm lab --data {folder.resolve().name}")
+
+
+def _data_set(name: str) -> str:
+    return SOURCES[name].get("part_of", SOURCES[name]["title"])
+
+
+def _put(source: Path, target: Path) -> None:
+    """Copy a file into the folder. What differs there may be the user's own, so it is kept."""
+    if target.exists():
+        if is_pinned(target) or target.read_bytes() == source.read_bytes():
+            return
+        names = (target.with_name(f"{target.name}.old{number}") for number in count(1))
+        aside = target.rename(next(name for name in names if not name.exists()))
+        print(f"{target} was damaged, or another edition. It is set aside as {aside.name}.")
+    _copy(source, target)
+
+
+def _copy(source: Path, target: Path) -> None:
+    with replacing(target) as draft:
+        shutil.copyfile(source, draft)

@@ -9,7 +9,7 @@ from pathlib import Path
 import pandas as pd
 
 from ctm.corpus import Corpus, loaded_by
-from ctm.datasets.sources import SOURCES, is_pinned, obtain, own
+from ctm.datasets.sources import SOURCES, is_pinned, obtain, own, unpacking
 from ctm.readers import read_corpus, read_text
 
 BNU_WORDS = 126_000
@@ -86,11 +86,9 @@ def _newspaper(path: Path, modified: int) -> Corpus:
 
 def _childrens_tales(path: Path) -> Corpus:
     """Read lines of `number ||| tokens`, without repeats or the cloze questions made from them."""
-    try:
+    with unpacking(path):
         files = [zipfile.Path(path, f"cft/cft.test.{part}") for part in ("auto", "human")]
         text = "\n".join(file.read_text(encoding="utf-8") for file in files)
-    except (zipfile.BadZipFile, KeyError) as error:
-        raise OSError(f"{path} is damaged ({error}). Remove it, to download it anew.") from error
     rows = (line.split("|||") for line in text.splitlines() if "XXXXX" not in line)
     lines = dict.fromkeys(row[1].strip() for row in rows if len(row) == 2)
     name = f"{_edition(path)} (stand-in for BNU)"

@@ -14,7 +14,7 @@ from ctm._util.files import DATA
 from ctm.classes import tag_classes, with_source
 from ctm.corpus import Corpus, main_tagset, tags_by_set
 from ctm.datasets.corpora import bnu, mcrc, peoples_daily
-from ctm.datasets.sources import obtain, own
+from ctm.datasets.sources import obtain, own, unpacking
 
 _ENTRY = re.compile(r"^(\S+) (\S+) \[(.*?)\] /(.*)/", re.M)
 _POINTER = re.compile(r"(\w+ )?variant of|see |used in |surname |CL:|(also|Taiwan) pr\.|abbr\. for")
@@ -107,9 +107,9 @@ def chinese_glosses(words: Iterable[str] | None = None) -> pd.DataFrame:
 @lru_cache(maxsize=1)
 def _dictionary(path: Path) -> dict[str, Readings]:
     entries: dict[str, Readings] = {}
-    for traditional, simplified, pinyin, senses in _ENTRY.findall(
-        gzip.decompress(path.read_bytes()).decode()
-    ):
+    with unpacking(path):
+        text = gzip.decompress(path.read_bytes()).decode()
+    for traditional, simplified, pinyin, senses in _ENTRY.findall(text):
         for word in dict.fromkeys([simplified, traditional]):
             entries.setdefault(word, []).append((pinyin, senses))
     return entries

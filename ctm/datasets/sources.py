@@ -4,16 +4,21 @@ import hashlib
 import logging
 import os
 import shutil
-from contextlib import suppress
+import warnings
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from urllib.parse import urlsplit
+from typing import Any
+from zipfile import BadZipFile
 
 from ctm._util import data_table, progress_bar
 from ctm._util.files import DATA, IN_CHECKOUT, cache_folder, file_key, protect, replacing
+from ctm.datasets.index import find_archive, host, reason
 
-SOURCES: dict[str, dict[str, str]] = data_table("sources")
-TIMEOUT = (4, 60)  # Seconds to connect, and to wait for the next bytes.
+SOURCES: dict[str, dict[str, Any]] = data_table("sources")
+TIMEOUT = (4, 30)  # Seconds to connect, and to wait for the next bytes.
 
 
 def own_folder() -> Path | None:
@@ -34,13 +39,45 @@ def own(name: str) -> Path | None:
 
 def is_pinned(path: Path) -> bool:
     """Tell whether a file is, byte for byte, the edition in the registry."""
-    return hashlib.sha256(path.read_bytes()).hexdigest() == SOURCES[path.name]["sha256"]
+    found = path.is_file() and hashlib.sha256(path.read_bytes()).hexdigest()
+    return found == SOURCES[path.name]["sha256"]
+
+
+def starts(content: bytes) -> str:
+    """Give a short checksum of the first byte, then of the first 2, 4, 8 and so on."""
+    sums = (zlib.crc32(content[: 2**power]) for power in range(len(content).bit_length()))
+    return "".join(f"{each % 2**16:04x}" for each in sums)
+
+
+def is_cut_short(path: Path) -> bool:
+    """Tell the mere beginning of the pinned edition from the whole, and from another edition."""
+    if is_pinned(path):
+        return False
+    content = path.read_bytes().rstrip(b"\0")  # Some programs make room for the whole file first.
+    if is_pinned(whole := cache_folder() / path.name):
+        return whole.read_bytes().startswith(content)
+    source = SOURCES[path.name]
+    return len(content) < source["size"] and source["starts"].startswith(starts(content))
+
+
+@contextmanager
+def unpacking(path: Path) -> Iterator[None]:
+    """Name the file and the remedy if an edition of the user's own turns out to be damaged."""
+    try:
+        yield
+    except (OSError, EOFError, BadZipFile, zlib.error, KeyError, UnicodeError) as error:
+        raise OSError(f"{path} is damaged ({error}). Remove it, to download it anew.") from error
 
 
 def at_hand(name: str) -> Path | None:
-    """Find a file without touching the network."""
+    """Find a whole file without touching the network."""
+    if path := own(name):
+        if not is_cut_short(path):
+            return path
+        remedy = f'To repair it, run: ctm fetch "{path.parent}"'
+        warnings.warn(f"{path} is cut short, and is not used. {remedy}", stacklevel=1)
     cached = cache_folder() / name
-    return own(name) or (cached if cached.is_file() and is_pinned(cached) else None)
+    return cached if is_pinned(cached) else None
 
 
 def obtain(name: str, *, retry: bool = False) -> Path:
@@ -82,49 +119,24 @@ def _download(name: str) -> Path:
     pooch.get_logger().setLevel(logging.WARNING)
     source, target = SOURCES[name], cache_folder() / name
     if archive := source.get("archive"):
-        url, sha256 = _find_on_index(source["project"], archive), source["archive_sha256"]
+        url, login = find_archive(source["project"], archive, TIMEOUT)
+        where, sha256 = f"{archive} at {host(url)}", source["archive_sha256"]
         unpack = (pooch.Unzip if archive.endswith(".whl") else pooch.Untar)([source["member"]])
     else:
-        url, sha256, unpack = source["url"], source["sha256"], None
+        where = url = source["url"]
+        login, sha256, unpack = None, source["sha256"], None
     target.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory() as scratch, progress_bar(f"Downloading {name}", "B") as bar:
         bar.reset = bar.close  # pooch resets a bar when done, which would draw it for good.
-        download = pooch.HTTPDownloader(bar, chunk_size=1 << 16, timeout=TIMEOUT)
+        download = pooch.HTTPDownloader(bar, chunk_size=1 << 16, timeout=TIMEOUT, auth=login)
         try:
             found = pooch.retrieve(url, sha256, name, scratch, unpack, download)
         except OSError as error:
-            raise OSError(f"{_public(url)}: {_reason(error)}") from None
+            raise OSError(f"{where}: {reason(error)}") from None
         except ValueError:
-            raise OSError(f"{_public(url)}: the download is corrupt (wrong SHA-256)") from None
+            raise OSError(f"{where}: the download is corrupt (wrong SHA-256)") from None
         target.unlink(missing_ok=True)  # A damaged copy, which may once have been an input.
         with replacing(target) as draft:
             shutil.copyfile(found[0] if unpack else found, draft)
-    return target
-
-
-def _find_on_index(project: str, archive: str) -> str:
-    from pypi_simple import PYPI_SIMPLE_ENDPOINT, PyPISimple
-
-    index = os.environ.get("PIP_INDEX_URL") or PYPI_SIMPLE_ENDPOINT
-    where = f"{archive} on the package index at {_public(index)}"
-    try:
-        with PyPISimple(index) as client:
-            packages = client.get_project_page(project, timeout=TIMEOUT).packages
-    except Exception as error:  # pypi-simple's errors have no common base.
-        raise OSError(f"{where}: {_reason(error)}") from None
-    for package in packages:
-        if package.filename == archive:
-            return package.url
-    raise OSError(f"{where}: not listed")
-
-
-def _public(url: str) -> str:
-    """Leave out the password or token that a private index has in its address."""
-    parts = urlsplit(url)
-    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
-
-
-def _reason(error: Exception) -> str:
-    """Say what went wrong without the error's own text, which repeats the address."""
-    status = getattr(getattr(error, "response", None), "status_code", None)
-    return f"the server answered {status}" if status else f"failed ({type(error).__name__})"
+    mine = own(name)  # Beside the whole file, one that seemed cut short may prove to be edited.
+    return mine if mine and not is_cut_short(mine) else target

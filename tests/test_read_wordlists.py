@@ -47,9 +47,9 @@ def test_a_first_row_of_data_is_not_taken_for_a_header(file):
 
 
 def test_words_that_look_like_values_stay_strings(file, tmp_path):
-    path = file("word,class\n" + "".join(f"{word},NA\n" for word in ODD))
+    path = file("word,class\n" + "".join(f"{word},None\n" for word in ODD))
     classes = ctm.read_classes(path, lowercase=False)
-    assert classes.to_dict() == dict.fromkeys(ODD, "na")
+    assert classes.to_dict() == dict.fromkeys(ODD, "none")
     ctm.save(ctm.WordVectors(classes.index, [[1]] * 6), tmp_path / "a.npz")
     assert list(ctm.load(tmp_path / "a.npz").words) == ODD
 
@@ -125,3 +125,78 @@ def test_notes_and_totals_are_left_out_aloud(file):
 def test_a_feature_that_is_no_plain_number_is_named(file, cell):
     with pytest.raises(ValueError, match=r"line 3.*('hen'|thousands)"):
         ctm.read_features(file(f"word\ta\tb\ncat\t1\t2\nhen\t3\t{cell}\n"))
+
+
+@pytest.mark.parametrize(
+    ("head", "row"),
+    [
+        ("Item,Word,Class", "{n},{word},{kind}"),
+        ("Item,Word,Class", "q{n},{word},{kind}"),
+        ("Lemma,Form,POS", "be,{word},{kind}"),
+        ("Word,Gloss,Cluster", "{word},thing {n},{kind}"),
+        ("Word,Gloss,Guess", "{word},thing {n},{kind}"),
+        ("Word,Lemma,Guess", "{word},be,{kind}"),
+        ("Type,Class,Token,Lemma", "x,{kind},{n},{word}"),
+        ("word\tclass\nstring\td\nmeta\tclass", "{word}\t{kind}"),
+    ],
+)
+def test_columns_are_found_by_their_headings(file, head, row):
+    rows = [row.format(n=n, word=w, kind=c) for n, (w, c) in enumerate(CLASSES.items())]
+    assert ctm.read_classes(file("\n".join([head, *rows]))).to_dict() == CLASSES
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [
+        ("Word,Wort,Class\ncat,Katze,noun\n", "'Word', 'Wort'"),
+        ("Word,POS,Cluster\ncat,noun,1\n", "'POS', 'Cluster'"),
+        ("Word,Gloss,Frequency\ncat,pet,1\n", "'Gloss', 'Frequency'"),
+        ("Nouns,Verbs\ncat,run\n", "'Nouns', 'Verbs'"),
+        ("Animals,Foods\ncat,rice\nhen,bread\nowl,\n", "'Animals', 'Foods'"),
+    ],
+)
+def test_columns_that_cannot_be_told_apart_are_listed(file, text, named):
+    with pytest.raises(ValueError, match=named):
+        ctm.read_classes(file(text))
+
+
+@pytest.mark.parametrize("gap", ["", "\n"])
+@pytest.mark.parametrize("place", [1, 2, 3, 4])
+def test_a_row_further_down_is_no_heading(file, gap, place):
+    rows = ["cat,noun", "run,verb", "hen,noun", "sit,verb", "owl,noun"]
+    rows.insert(place, gap + "item,group")
+    assert ctm.read_classes(file("\n".join(rows))).to_dict() == dict(
+        r.strip().split(",") for r in rows
+    )
+
+
+@pytest.mark.parametrize("missing", ["NA", "#N/A", "n/a", "NaN", "#NV", "#VALUE!"])
+def test_a_missing_class(file, missing):
+    with pytest.warns(UserWarning, match="hen"):
+        assert ctm.read_classes(file(f"{CLEAN}hen,{missing}\n")).to_dict() == CLASSES
+
+
+@pytest.mark.parametrize(
+    ("text", "columns"),
+    [
+        ("animate,size,word,freq\n0,1,cat,5\n1,2,hen,7\n", {"animate": 0, "size": 1, "freq": 5}),
+        ("word,1990,2000\ncat,1,2\nhen,3,4\n", {"1990": 1, "2000": 2}),
+        ("word,2000,1990\ncat,1,2\nhen,3,4\n", {"2000": 1, "1990": 2}),
+        ("word,1990\ncat,1\nhen,3\n", {"1990": 1}),
+        ("word,all,18\ncat,1,2\nhen,3,4\n", {"all": 1, "18": 2}),
+        (",1990,2000\ncat,1,2\nhen,3,4\n", {"1990": 1, "2000": 2}),
+    ],
+)
+def test_every_numeric_column_is_a_feature(file, text, columns):
+    features = ctm.read_features(file(text))
+    assert list(features.index) == ["cat", "hen"] and features.loc["cat"].to_dict() == columns
+
+
+def test_the_word_word_may_have_features(file):
+    assert list(ctm.read_features(file("word,1,0.5\ncat,0,2\n")).index) == ["word", "cat"]
+
+
+def test_a_point_beside_decimal_commas(file):
+    with pytest.raises(ValueError, match=r"line 3.*'1\.200'"):
+        ctm.read_features(file("word;a\ncat;0,5\nhen;1.200\n"))
+    assert ctm.read_features(file("word;a\ncat;0.5\nhen;1.200\n"))["a"].tolist() == [0.5, 1.2]

@@ -1,4 +1,4 @@
-"""Read word classes and feature vectors from the user's spreadsheet."""
+"""Read a spreadsheet that has a word in each row, and word classes from one."""
 
 import math
 import re
@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from ctm._util import PathLike, call, first_few
@@ -16,11 +15,20 @@ from ctm.classes import with_source
 from ctm.corpus import Corpus, Lookup, normalize
 from ctm.corpus.spelling import FORMULA
 from ctm.readers.documents import Document, open_document
-from ctm.readers.rows import HEADINGS, Row, check_width, heading, read_rows
+from ctm.readers.rows import (
+    ERROR_VALUE,
+    HEADINGS,
+    RANKED,
+    Row,
+    check_width,
+    header_row,
+    heading,
+    read_rows,
+)
 
 _UNFILLED = "there are no words with anything beside them. Fill in the table."
 _GUARD = re.compile(f"^'(?={FORMULA.pattern})")
-_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+")
+_MISSING = re.compile(f"NA|na|N/A|n/a|NaN|nan|NULL|<NA>|{ERROR_VALUE.pattern}")
 
 
 def read_classes(
@@ -35,23 +43,28 @@ def read_classes(
 ) -> pd.Series | pd.DataFrame:
     """Read word classes from a CSV, TSV or Excel file with a word and its class in each row.
 
-    The classes are put in lower case, and a word whose class is blank is left out. Given a corpus,
-    vectors, a map or a list as `words`, the file's words are spelled like them, and a printed line
-    says how many matched.
+    The classes are put in lower case, and a word whose class is blank or NA is left out. Given a
+    corpus, vectors, a map or a list as `words`, the file's words are spelled like them, and a
+    printed line says how many matched.
 
     `column` is the heading of the classes, if there are several columns; a list gives a frame.
     `sheet` is that of an Excel file, if not the first. The rest is as for `read_corpus`.
     """
-    document, rows = _open(path, encoding, sheet)
+    document, rows = open_table(path, encoding, sheet)
     asked = [] if column is None else column if isinstance(column, list) else [column]
     header = _class_header(rows, {heading(name) for name in asked})
-    word, others, body = _layout(document, rows, header)
+    word, others, body = layout(document, rows, header)
     headings = header or Row(0, [])
     if asked:
         columns = [i for name in asked for i in headings.find({heading(name)})[:1]]
     else:
-        named = [i for i in headings.find(HEADINGS["class"]) if i != word]
+        notes = headings.find(HEADINGS["notes"] | HEADINGS["word"] if len(others) > 1 else ())
+        others = [i for i in others if i not in notes]
+        others = [i for i in others if i > word] or others
+        named = _best(headings, "class", [word])
         columns = named or [i for i in others if not _is_numeric(body, i)] or others
+    if header is None:
+        _refuse_lists(document, body, word)
     if len(columns) != max(1, len(asked)):
         raise document.fault(
             "cannot tell which column has the classes. Head it 'class', or name one of "
@@ -59,9 +72,10 @@ def read_classes(
         )
 
     def classes(row: Row) -> list[str | None]:
-        return [" ".join(normalize(row.cell(i)).split()).rstrip(".") or None for i in columns]
+        cells = ("" if _MISSING.fullmatch(row.cell(i)) else row.cell(i) for i in columns)
+        return [" ".join(normalize(cell).split()).rstrip(".") or None for cell in cells]
 
-    table = _by_word(document, body, word, classes, words, lowercase, language)
+    table = by_word(document, body, word, classes, words, lowercase, language)
     table.columns = asked or ["class"]
     if isinstance(column, list):
         return table
@@ -73,49 +87,10 @@ def read_classes(
     return with_source(found, f"the file {document.name}", code)
 
 
-def read_features(
-    path: PathLike,
-    words: Any = None,
-    *,
-    sheet: str | None = None,
-    encoding: str | None = None,
-    language: str | None = None,
-    lowercase: bool = True,
-) -> pd.DataFrame:
-    """Read feature vectors from a CSV, TSV or Excel file with a word and its numbers in each row.
-
-    The options are those of `read_classes`. Gives numbers by word, fit for
-    ``context_vectors(corpus, codes=features)``.
-    """
-    document, rows = _open(path, encoding, sheet)
-    header = _feature_header(rows)
-    word, others, body = _layout(document, rows, header)
-    columns = [i for i in others if any(_number(row.cell(i)) is not None for row in body)]
-    if not columns:
-        raise document.fault("no column has numbers. For word classes, use ctm.read_classes.")
-    notes = [(header or body[0]).cell(i) for i in others if i not in columns]
-    _left_out(document, "columns that have no numbers", notes)
-    totaled = len(body) > 2 and body[-1].find(HEADINGS["total"])
-    if totaled and all(_is_total(body, i) for i in columns):
-        _left_out(document, "a last row of totals", [body.pop().cell(word)])
-    _check_commas(document, body, columns)
-
-    def numbers(row: Row) -> list[float | None]:
-        values = [_number(row.cell(i)) for i in columns]
-        if None in values and row.cell(word) and any(map(row.cell, columns)):
-            cell = row.cell(columns[values.index(None)])
-            raise document.fault(
-                f"{row.cell(word)!r} has {repr(cell) if cell else 'a blank'} where a finite "
-                "number belongs. Write a plain number there, such as 1200.5.",
-                row.line,
-            )
-        return values
-
-    table = _by_word(document, body, word, numbers, words, lowercase, language).astype(float)
-    return table.set_axis([header.cell(i) for i in columns], axis=1) if header else table
-
-
-def _open(path: PathLike, encoding: str | None, sheet: str | None) -> tuple[Document, list[Row]]:
+def open_table(
+    path: PathLike, encoding: str | None, sheet: str | None
+) -> tuple[Document, list[Row]]:
+    """Read all the rows of a table that has at least two columns."""
     document = open_document(path, encoding)
     rows = list(read_rows(document, sheet=sheet))
     if not any(row.filled > 1 for row in rows):
@@ -129,9 +104,10 @@ def _open(path: PathLike, encoding: str | None, sheet: str | None) -> tuple[Docu
 def _class_header(rows: list[Row], asked: set[str]) -> Row | None:
     """Find the row of headings, if any. Unlike a class, a heading does not recur below."""
     top = [row for row in rows[:20] if row.filled > 1]
-    for row in top:
-        if row.find(asked) or (row.find(HEADINGS["word"]) and row.find(HEADINGS["class"])):
-            return row
+    named = [row for row in top if row.find(asked)]
+    both = header_row(rows, lambda row: row.find(HEADINGS["word"]) and row.find(HEADINGS["class"]))
+    if named or both:
+        return named[0] if named else both
     if not top or not top[0].find(HEADINGS["word"] | HEADINGS["class"]):
         return None
     first = top[0]
@@ -140,40 +116,52 @@ def _class_header(rows: list[Row], asked: set[str]) -> Row | None:
     return None if heading(first.cell(last)) in below else first
 
 
-def _feature_header(rows: list[Row]) -> Row | None:
-    """Find the row of headings, if any: it has no numbers, or it numbers the columns in order."""
-    widest = max(row.filled for row in rows[:10])
-    header = None
-    for row in (row for row in rows[:10] if row.filled >= max(2, widest - 1)):
-        values = [value for value in map(_number, row.cells) if value is not None]
-        counting = len(values) > 1 and values[0] in (0, 1) and set(np.diff(values)) == {1}
-        if values and not (counting and (row.find(HEADINGS["word"]) or row.filled == len(values))):
-            break
-        header = row
-        if row.find(HEADINGS["word"]):
-            break
-    return header
+def _refuse_lists(document: Document, body: list[Row], word: int) -> None:
+    """Refuse a list of words for each class, which would read as words with words for classes."""
+    first, *below = cells = [heading(row.cell(word + 1)) for row in body if row.cell(word + 1)] or [
+        ""
+    ]
+    headed = len(body[0].find(HEADINGS["classes"])) > 1 and first not in below
+    unique = len(set(cells)) > max(2, 0.9 * len(cells)) and HEADINGS["classes"].isdisjoint(cells)
+    if headed or (unique and not _is_numeric(body, word + 1)):
+        raise document.fault(
+            f"the columns {body[0].cells!s:.300} look like a list of words for each class. Give "
+            "each word a row, with its class beside it, under the headings 'word' and 'class'."
+        )
 
 
-def _layout(
+def _best(header: Row, kind: str, barred: list[int]) -> list[int]:
+    """List the columns that have the most telling of the headings of that `kind`."""
+    ranks = ([i for i in header.find(names) if i not in barred] for names in RANKED[kind])
+    return next(filter(None, ranks), [])
+
+
+def layout(
     document: Document, rows: list[Row], header: Row | None
 ) -> tuple[int, list[int], list[Row]]:
     """Find the column of words, the other columns in use, and the rows below title and header."""
     first = header or next(row for row in rows if row.filled > 1)
-    body = [row for row in rows if row.line >= first.line and row is not header]
+    body = [
+        row for row in rows if row.line >= first.line and not (header and row.cells == header.cells)
+    ]
     used = [i for i in range(len(first.cells)) if any(row.cell(i) for row in body)]
     if len(used) < 2:
         raise document.fault(_UNFILLED)
-    for row in body if document.delimited else ():
+    for row in body:
         check_width(document, row, len(first.cells))
-    named = header.find(HEADINGS["word"]) if header else []
     # A column of running numbers may stand before the words.
-    lettered = [i for i in used if not _is_numeric(body, i)] if len(used) > 2 else []
-    word = (named or lettered or used)[0]
-    return word, [i for i in used if i > word] or [i for i in used if i != word], body
+    numeric = [i for i in used if _is_numeric(body, i)] if len(used) > 2 else []
+    named = _best(header, "word", numeric) or _best(header, "word", []) if header else []
+    if len(named) > 1:
+        raise document.fault(
+            f"cannot tell which of the columns {first.cells!s:.300} has the words. Head only that "
+            "one 'word'."
+        )
+    word = (named or [i for i in used if i not in numeric] or used)[0]
+    return word, [i for i in used if i != word], body
 
 
-def _by_word(
+def by_word(
     document: Document,
     body: list[Row],
     column: int,
@@ -203,8 +191,8 @@ def _by_word(
             entries[word] = typed, values, row.line
     if not entries:
         raise document.fault(_UNFILLED)
-    _left_out(document, "rows that are half empty", blank)
-    _left_out(document, "words that also stand in lower case", outranked)
+    warn_left_out(document, "rows that lack a word or a value", blank)
+    warn_left_out(document, "words that also stand in lower case", outranked)
     if words is not None:
         missed = [word for word in entries if word not in known.exact]
         print(
@@ -216,7 +204,8 @@ def _by_word(
     return pd.DataFrame([values for _, values, _ in entries.values()], index, dtype=object)
 
 
-def _left_out(document: Document, what: str, names: list[str]) -> None:
+def warn_left_out(document: Document, what: str, names: list[str]) -> None:
+    """Name what is left out, if anything."""
     if names:
         message = f"{document.name}: left out {what} ({len(names):,}): {first_few(names, 5)}"
         warnings.warn(message, stacklevel=3)
@@ -231,7 +220,7 @@ def _known(words: Any) -> Lookup:
     return Lookup(list(words))
 
 
-def _number(cell: str) -> float | None:
+def number(cell: str) -> float | None:
     """Read a finite number, with a decimal point or comma, or a spreadsheet's TRUE or FALSE."""
     cell = unicodedata.normalize("NFKC", {"true": "1", "false": "0"}.get(cell.lower(), cell))
     try:
@@ -242,20 +231,4 @@ def _number(cell: str) -> float | None:
 
 
 def _is_numeric(body: list[Row], column: int) -> bool:
-    return all(_number(cell) is not None for row in body if (cell := row.cell(column)))
-
-
-def _is_total(body: list[Row], column: int) -> bool:
-    *values, last = (_number(row.cell(column)) or 0 for row in body)
-    return math.isclose(sum(values), last, rel_tol=1e-3)
-
-
-def _check_commas(document: Document, body: list[Row], columns: list[int]) -> None:
-    """Refuse numbers such as 1,234, unless others show that the comma is a decimal one."""
-    cells = [(row.line, cell) for row in body for i in columns if "," in (cell := row.cell(i))]
-    if cells and all(_THOUSANDS.fullmatch(cell) for _, cell in cells):
-        line, cell = cells[0]
-        problem = (
-            f"the comma in {cell!r} may mark decimals or thousands. Write a point, or nothing."
-        )
-        raise document.fault(problem, line)
+    return all(number(cell) is not None for row in body if (cell := row.cell(column)))

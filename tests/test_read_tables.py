@@ -149,3 +149,8 @@ def test_any_table_gives_its_texts_and_facts(seed):
     corpus = table(file.getvalue())
     assert ["".join(s) for s in corpus.sentences()] == ["".join(cell.split()) for cell in cells]
     assert corpus.segments.iloc[:, 3].tolist() == list(range(1990, 1990 + len(cells)))
+
+
+def test_a_cover_sheet_or_a_comment_is_passed_over(tmp_path):
+    path = workbook(tmp_path / "a.xlsx", Cover=[["Made by me"]], Data=[["text"], ["the cat sat"]])
+    assert texts(ctm.read_corpus(path)) == texts(table("# By me\ntext\nthe cat sat\n")) == FIVE[:1]

@@ -12,14 +12,19 @@ from zlib import error as BadCompression
 
 from ctm.readers.documents import Document
 
-MAX_UNPACKED_BYTES = 500_000_000
+MAX_UNPACKED_BYTES = 1_000_000_000
 
 _CONTROL = re.compile(r"_x00[01][0-9A-F]_")  # How Excel writes a carriage return and the like.
 Rows = Iterator[tuple[int, list[str]]]  # Each with its number.
 
 
-def excel_rows(document: Document, sheet: str | None, other: Callable[[str, Rows], None]) -> Rows:
-    """Yield the rows of `sheet`. If none is named, take the first, and give the rest to `other`."""
+def excel_rows(
+    document: Document,
+    sheet: str | None,
+    is_header: Callable[[tuple[int, list[str]]], Any],
+    other: Callable[[str, Rows], None],
+) -> Rows:
+    """Yield the rows of `sheet`, or else choose a sheet and give the rest to `other`."""
     import openpyxl
 
     with document.open_bytes() as file:
@@ -28,14 +33,16 @@ def excel_rows(document: Document, sheet: str | None, other: Callable[[str, Rows
                 raise OverflowError
             book = openpyxl.load_workbook(file, read_only=True, data_only=True)
         used: dict[str, Rows] = {}
-        for page in sorted(book.worksheets, key=lambda page: page.sheet_state != "visible"):
+        ranks = {}  # The first of the best is chosen.
+        for page in book.worksheets:
             rows = _sheet_rows(document, page)
-            if first := next(rows, None):
-                used[page.title] = chain([first], rows)
+            if top := list(islice(rows, 4)):
+                used[page.title] = chain(top, rows)
+                ranks[page.title] = page.sheet_state == "visible", any(map(is_header, top))
         if sheet is not None and sheet not in used:
             raise document.fault(f"there is no sheet {sheet!r} with cells. Choose from {[*used]}.")
         if used:
-            yield from used.pop(sheet or next(iter(used)))
+            yield from used.pop(sheet or max(used, key=ranks.__getitem__))
         for name in used if sheet is None else ():
             other(name, used[name])
 
@@ -46,7 +53,7 @@ def _parsing(document: Document) -> Iterator[None]:
         with warnings.catch_warnings(action="ignore"):  # They are about styles, not values.
             yield
     except OverflowError:
-        limit = f"the limit is {MAX_UNPACKED_BYTES / 1e6:g} MB unpacked"
+        limit = f"the limit is {MAX_UNPACKED_BYTES / 1e9:g} GB unpacked"
         raise document.fault(f"the workbook is too large ({limit}). Save it as CSV.") from None
     except (BadZipFile, BadCompression, LookupError, ValueError, SyntaxError):
         raise document.fault(

@@ -61,6 +61,7 @@ def read_rows(
     """Yield the rows that are not empty.
 
     `lone_headings` allows a table of one column, and names the headings that show it to be one.
+    A sheet that has one of them is preferred to the first.
     `leave_out` is told the text of a workbook's other sheets. Without it, a warning names them.
     """
 
@@ -74,7 +75,9 @@ def read_rows(
     if document.delimited:
         found = _text_rows(document, lone_headings, report)
     else:
-        found = excel_rows(document, sheet, other_sheet)
+        found = excel_rows(
+            document, sheet, lambda row: Row(*row).find(lone_headings or ()), other_sheet
+        )
     stripped = (Row(line, [cell.strip() for cell in cells]) for line, cells in found)
     rows = (row for row in stripped if any(row.cells))
     top = list(islice(rows, 3))
@@ -85,13 +88,13 @@ def read_rows(
 def header_row(rows: list[Row], fits: Callable[[Row], Any]) -> Row | None:
     """Find the first row that `fits` as the headings, unless the rows above it are data.
 
-    A title is narrower than the table, or else is a few lines with an empty one below.
+    A title is narrower than the table, or a comment, or a few lines with an empty one below.
     """
     at = next((i for i, row in enumerate(rows[:20]) if fits(row)), None)
     if at is None:
         return None
     header, below = rows[at], rows[at + 1 :]
-    wide = [row for row in rows[:at] if row.filled >= header.filled]
+    wide = [row for row in rows[:at] if row.filled >= header.filled and row.cell(0)[:2] != "# "]
     if wide and (len(wide) > 3 or wide[-1].line + 1 == header.line):
         return None
     above = {

@@ -118,12 +118,12 @@ def _mean_words(cells: Counter[str] | list[str]) -> float:
 def _text_columns(header: Row, seen: Seen) -> list[int]:
     """List the columns headed as text or with several words to a cell, or else those with any."""
     named, lengths = header.find(HEADINGS["text"]), {i: _mean_words(seen[i]) for i in seen}
-    facts = header.find(HEADINGS["about"])
+    facts = [i for i in header.find(HEADINGS["about"]) if lengths.get(i, 0) <= 4]
     if named:  # Then short cells that recur are labels, such as "science fiction".
         facts += [i for i in seen if lengths[i] < 3 and seen[i].total() >= 2 * len(seen[i])]
-    lengths = {i: n for i, n in lengths.items() if i not in facts or n > _WORDIEST_FACT}
-    wordy = [i for i, length in lengths.items() if length > 1.5]
-    return sorted({*wordy, *named} or [i for i, length in lengths.items() if length > 0.5])
+    wordy = [i for i in seen if lengths[i] > 1.5 and i not in facts]
+    lettered = [i for i in seen if lengths[i] > 0.5 and i not in header.find({"speaker"})]
+    return sorted({*wordy, *named} or lettered)
 
 
 def _only(document: Document, header: Row, possible: list[int]) -> int:

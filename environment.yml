@@ -10,7 +10,6 @@ dependencies:
   - python>=3.11
   - anywidget>=0.9
   - chardet>=7
-  - conllu>=6
   - ipywidgets>=8.1
   - jieba>=0.42
   - jupyterlab>=4.2

@@ -21,19 +21,23 @@ from ctm._util import (
     some_names,
 )
 from ctm.corpus import Corpus, CorpusBuilder, TextOrigin, loaded_by, normalize
-from ctm.readers.annotated import read_conllu, read_xml
 from ctm.readers.chat import read_chat
+from ctm.readers.columns import read_conllu, read_vertical
 from ctm.readers.documents import Document, existing, find_documents, open_document
+from ctm.readers.elements import read_xml
 from ctm.readers.plain import read_plain
 from ctm.readers.reading import Options, Reading, UserWord
 from ctm.readers.recognizing import format_of
 from ctm.readers.table import read_table
+from ctm.readers.trees import read_trees
 
 READERS: dict[str, Callable[[Document, Reading], str | None]] = {
     "text": read_plain,
     "segmented": read_plain,
     "tagged": read_plain,
     "conllu": read_conllu,
+    "vertical": read_vertical,
+    "trees": read_trees,
     "chat": read_chat,
     "xml": read_xml,
     "table": read_table,

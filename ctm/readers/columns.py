@@ -1,0 +1,210 @@
+"""Read a token a line, its fields between tabs: CoNLL-U, CoNLL-U Plus and the vertical format."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable
+from functools import cache
+from html import unescape
+from itertools import islice
+from operator import itemgetter
+
+from ctm.corpus import is_known_tag
+from ctm.readers.documents import Document
+from ctm.readers.outline import MARKUP, Outline, local
+from ctm.readers.reading import Reading
+
+_CONLLU = ["id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc"]
+_KEPT = ["form", "upos", "deprel", "lemma"]  # In the order of a `Form`.
+_ID = re.compile(r"(\d{1,9})(?:([-.])(\d{1,9}))?")
+_ELEMENT = re.compile(r"<(/?)([^\s<>/]++)((?: [^\t]*|/)?)>")
+_ATTRIBUTE = re.compile(r"""(?<!\S)([\w:.-]+)=(?:"([^"]*)"|'([^']*)'|(\S+))""")
+_LEMMA_CLASS = re.compile(r"(?<=\w\w)-[nvjadcipmx]$")  # Sketch Engine writes dog-n.
+_ENTITY = re.compile(r"&#?\w+;")
+_TAG = re.compile(r"[A-Z]([A-Z\d$:+-][!-~]*)?|[a-z]+\d[!-~]*")
+_BLANK = dict.fromkeys(["", "_", "<unknown>", "@card@"])
+_HEADINGS = re.compile(r"(?i)(.*\t)?(word|token|form)\t(.*\t)?(lemma|u?pos|tag|class)\b")
+_ROLES = set(MARKUP["roles"].split())
+_BROKEN = (
+    "this is not a line of CoNLL-U, which has a number, a word and eight more fields between tabs. "
+    "Mend it, or name another format=.",
+    "this is not a line of the vertical format, which has a word and its tag or lemma between "
+    "tabs. Mend it, or name another format=.",
+)
+SAMPLE_LINES = 1000
+
+
+def column_format(lines: list[str]) -> str | None:
+    """Tell whether stripped `lines` are "conllu", "vertical" or neither."""
+    if any(line.startswith(("# global.columns", "# sent_id =", "# sent_id=")) for line in lines):
+        return "conllu"
+    rows = _rows(lines)
+    if not rows or 2 * len(rows) <= sum(line[0] not in "<#" for line in lines):
+        return None
+    if len(rows[0]) == len(_CONLLU) and all(_ID.fullmatch(row[0]) for row in rows):
+        return "conllu"
+    return "vertical" if _vertical_fields(rows) and rows[0][0].lower() != "text" else None
+
+
+def _rows(lines: Iterable[str]) -> list[list[str]]:
+    """Split the lines that have the commonest number of tabs."""
+    rows = [line.split("\t") for line in lines if "\t" in line]
+    width = Counter(map(len, rows)).most_common(1)
+    return [row for row in rows if len(row) == width[0][0]]
+
+
+def _vertical_fields(rows: list[list[str]]) -> list[str]:
+    """Name the columns by what they hold, as CoNLL-U would. Give none unless they are tokens."""
+    columns = list(zip(*rows, strict=True))
+    fields = [""] * len(columns)
+
+    def claim(field: str, fits: Callable[[str, str], object], share: float = 0.5) -> bool:
+        """Give the name to the first free column after the words in which most cells fit."""
+        first = fields.index("form") if "form" in fields else 0
+        for i in range(first, len(columns)):
+            fitting = sum(map(bool, map(fits, columns[i], columns[first])))
+            if not fields[i] and fitting > share * len(rows):
+                fields[i] = field
+                return True
+        return False
+
+    claim("form", lambda cell, _: not re.search(r"\d", cell), 0.3)
+    if "form" not in fields or 5 * sum(" " in w for w in columns[fields.index("form")]) > len(rows):
+        return []
+    if any(2 * sum(cell.count(" ") > 1 for cell in column) > len(rows) for column in columns):
+        return []
+    claim("deprel", lambda cell, _: cell.partition(":")[0] in _ROLES or cell == "ROOT", 0.7)
+    claim("lemma", lambda cell, word: cell == word or cell[:2] == word[:2].lower())
+    claim("upos", lambda cell, word: _TAG.fullmatch(cell) or is_known_tag(cell) or cell == word)
+    if "lemma" in fields and "upos" not in fields:  # Beside a lemma, a tag may look like anything.
+        claim("upos", lambda cell, _: cell.isascii() and cell[:1].isalpha())
+    return fields if {"lemma", "upos"} & {*fields} else []
+
+
+def read_conllu(document: Document, reading: Reading) -> None:
+    """Read a sentence per segment, with UPOS tags, leaving out ranges (2-3) and empty nodes."""
+    lines = list(islice(map(str.strip, document.lines()), SAMPLE_LINES))
+    declared = [line.partition("=")[2] for line in lines if line.startswith("# global.columns")]
+    width = next((line.count("\t") + 1 for line in lines if line[:1].isdecimal()), 0)
+    fields = declared[0].lower().split() if declared else (_CONLLU + [""] * width)[: max(width, 4)]
+    if "form" not in fields:
+        raise document.fault("its global.columns name no FORM. Add the column of words.")
+    _TokenLines(document, reading, fields, vertical=False).read()
+
+
+def read_vertical(document: Document, reading: Reading) -> None:
+    """Read the format of TreeTagger, CWB and Sketch Engine, whose columns have no set order."""
+    lines = list(islice(map(str.strip, document.lines()), SAMPLE_LINES))
+    start = next((i for i, line in enumerate(lines) if "\t" in line or line[:1] in ("<", "#")), 0)
+    start += bool(lines and _HEADINGS.match(lines[start]))
+    reading.leave_out("headers", "\n".join(lines[:start]))
+    fields = _vertical_fields(_rows(lines[start:])) or ["form"]
+    _TokenLines(document, reading, fields, vertical=True).read(start)
+
+
+class _TokenLines:
+    """The one path for tokens between tabs. The formats differ in the lines around them."""
+
+    def __init__(self, document: Document, reading: Reading, fields: list[str], vertical: bool):
+        self.document, self.reading, self.builder = document, reading, reading.builder
+        self.fields, self.vertical, self.outline = fields, vertical, Outline(reading)
+        self.comments: dict[str, str | None] = {}  # On the sentence at hand.
+        self.glued = self.coca = False
+
+    def read(self, start: int = 0) -> None:
+        width, extend, code = len(self.fields), self.builder.extend, cache(self.encode)
+        place = {field: i for i, field in enumerate(self.fields)}
+        form, index, misc = place["form"], place.get("id"), place.get("misc", -1)
+        kept = itemgetter(*(place.get(field, -1) for field in _KEPT))
+        parts, whole, no_space = 0, "", False  # Of a range, such as 2-3 del for de and el.
+        lines = enumerate(map(str.strip, self.document.lines(self.reading.report)), 1)
+        for number, line in islice(lines, start, None):
+            cells = line.split("\t")
+            if len(cells) != width or not line or line[0] in "#<" or not cells[form]:
+                if self.structure(line):
+                    continue
+                if not self.vertical or not "".join(cells[form : form + 1]) or " " in cells[-1]:
+                    raise self.document.fault(_BROKEN[self.vertical], number)
+                cells += [""] * (width - len(cells))
+            cells.append("")  # It stands for each field that the file lacks.
+            if index is None:
+                if cells[form][0] in "@#<" and self.coca_mark(cells[form]):
+                    continue
+            elif cells[index] == "1":
+                self.end_sentence()
+            elif not cells[index].isdecimal():
+                if not (span := _ID.fullmatch(cells[index])):
+                    raise self.document.fault(_BROKEN[False], number)
+                if span[2] == "-":
+                    parts, whole = int(span[3]) - int(span[1]) + 1, cells[form]
+                    no_space = "SpaceAfter=No" in cells[misc]
+                continue
+            if parts > 0:
+                parts -= 1
+                written = cells[form] if parts and whole.startswith(cells[form]) else whole
+                extend(code(kept(cells), self.glued, written))
+                whole, self.glued = whole[len(written) :], parts > 0 or no_space
+            else:
+                extend(code(kept(cells), self.glued))
+                self.glued = "SpaceAfter=No" in cells[misc]
+        self.end_sentence()
+
+    def encode(self, cells: tuple[str, ...], glued: bool, written: str | None = None) -> bytes:
+        text, tag, role, lemma = cells
+        if self.vertical:
+            text, lemma = _unescaped(text), _unescaped(_LEMMA_CLASS.sub("", lemma))
+        form = text, _BLANK.get(tag, tag), _BLANK.get(role, role), _BLANK.get(lemma, lemma)
+        return self.builder.encode([(*form, glued, written)])
+
+    def end_sentence(self) -> None:
+        if len(self.builder.codes) > self.builder.ends[-1]:
+            self.builder.end_segment(self.comments)
+            self.comments, self.glued = {}, False
+
+    def structure(self, line: str) -> bool:
+        """Act on an empty line, a comment or an element, and tell whether `line` is one."""
+        if not line:
+            if "id" not in self.fields:
+                self.end_sentence()
+        elif line[0] == "#" and ("id" in self.fields or (" " in line and "\t" not in line)):
+            self.end_sentence()
+            self.comment(*line[1:].partition("=")[::2])
+        elif self.vertical and (element := _ELEMENT.fullmatch(line)):
+            name = local(element[2])
+            self.glued |= name == "g"
+            if element[1]:
+                self.outline.close(name)
+            elif not line.endswith("/>"):
+                pairs = _ATTRIBUTE.findall(element[3])
+                self.outline.open(name, {key: _unescaped("".join(value)) for key, *value in pairs})
+        else:
+            return False
+        return True
+
+    def comment(self, name: str, value: str) -> None:
+        name, value, facts = name.strip(), value.strip(), self.comments
+        if name in ("newdoc", "newdoc id", "newdoc_id"):
+            self.builder.facts = {"document": self.outline.file, "newdoc": value}
+        elif value and name != "text" and len(name) <= 40 and not name.startswith("global."):
+            if name.startswith("meta::"):
+                name, facts = name.removeprefix("meta::"), self.builder.facts
+            self.outline.note(facts, name, value)
+            if name == "speaker_age":
+                facts.setdefault("age", value)
+            elif name == "speaker_role":
+                facts.setdefault("speaker", self.builder.facts.get("speaker") or value)
+
+    def coca_mark(self, word: str) -> bool:
+        """Act on COCA's marks for a new text (@@4001), a paragraph or words blanked out (@)."""
+        if re.fullmatch(r"(@@|##)\d+", word):
+            self.coca = True
+            self.outline.close("text")
+            self.outline.open("text", {"id": word[2:]})
+        elif word in ("<p>", "<h>") or (word == "@" and self.coca):
+            self.end_sentence()
+        else:
+            return False
+        return True
+
+
+def _unescaped(text: str) -> str:
+    return _ENTITY.sub(lambda entity: unescape(entity[0]), text) if "&" in text else text

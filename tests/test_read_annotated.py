@@ -111,7 +111,7 @@ def test_xml_names_its_encoding_and_speakers(tmp_path):
     [
         ("<a>\n<s><w>cat</s></a>", "line 2.*broken"),
         ("<a><s><w>cat</w></s>", "broken"),
-        ("<a><p>cat</p></a>", "no sentences"),
+        ("<a><row>cat</row></a>", "no sentences"),
         ("<a><w>&unheard;</w></a>", "not defined"),
         ('<!DOCTYPE a [<!ENTITY a "ha"><!ENTITY b "&a;&a;">]><a><w>&b;</w></a>', "not safe"),
         ('<!DOCTYPE a [<!ENTITY b SYSTEM "other.txt">]><a><w>&b;</w></a>', "not safe"),

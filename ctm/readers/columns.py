@@ -94,7 +94,9 @@ def read_conllu(document: Document, reading: Reading) -> None:
 def read_vertical(document: Document, reading: Reading) -> None:
     """Read the format of TreeTagger, CWB and Sketch Engine, whose columns have no set order."""
     lines = list(islice(map(str.strip, document.lines()), SAMPLE_LINES))
-    start = next((i for i, line in enumerate(lines) if "\t" in line or line[:1] in ("<", "#")), 0)
+    start = next(
+        (i for i, line in enumerate(lines) if "\t" in line or line[:1] in ("<", "#", "@")), 0
+    )
     start += bool(lines and _HEADINGS.match(lines[start]))
     reading.leave_out("headers", "\n".join(lines[:start]))
     fields = _vertical_fields(_rows(lines[start:])) or ["form"]
@@ -122,7 +124,9 @@ class _TokenLines:
             if len(cells) != width or not line or line[0] in "#<" or not cells[form]:
                 if self.structure(line):
                     continue
-                if not self.vertical or not "".join(cells[form : form + 1]) or " " in cells[-1]:
+                # In vertical files some tokens lack their last fields.
+                fits = len(cells) == width or (self.vertical and " " not in cells[-1])
+                if not (fits and form < len(cells) and cells[form]):
                     raise self.document.fault(_BROKEN[self.vertical], number)
                 cells += [""] * (width - len(cells))
             cells.append("")  # It stands for each field that the file lacks.

@@ -12,12 +12,14 @@ from ctm.readers.outline import DOCUMENTS, MARKUP, SEGMENTS, Outline, local
 from ctm.readers.plain import SAMPLE, choose_cut
 from ctm.readers.reading import Cut, Reading
 
-_TOKENS, _BODIES, _BREAKS, _INLINE, _LABELS = (
-    set(MARKUP[kind].split()) for kind in ("tokens", "bodies", "breaks", "inline", "labels")
+_TOKENS, _BODIES, _RECORDS, _BREAKS, _INLINE, _LABELS = (
+    set(MARKUP[kind].split())
+    for kind in ("tokens", "bodies", "records", "breaks", "inline", "labels")
 )
 _TAGS = MARKUP["tags"].split()
 _LEFT_OUT = {name: what for what, names in MARKUP["left-out"].items() for name in names.split()}
 _OUTSIDE = "text outside the body"
+_JOINED = "\0"  # Follows a token with join="right".
 _DECLARED = re.compile(rb"\s*<\?xml[^>]*encoding=[\"'](?!(?i:utf-?(?:16|32)))([\w-]+)")
 _STRAY = re.compile(r"&(?!#?\w+;)|<(?![^\W\d]|[/!?])")
 
@@ -91,6 +93,8 @@ class _XmlHandler:
             within = "segment" if name in SEGMENTS else "document"
         elif name in _BODIES and within != "segment":
             within = "body"
+        elif within == "file" and name in _RECORDS:
+            within = "document"
         elif within == "file" and name != "_":
             why = self.open[-1][2] if name in _INLINE else _OUTSIDE
         elif within == "document" and name in _LABELS:
@@ -132,18 +136,22 @@ class _XmlHandler:
         self.last = " "
 
     def end_token(self) -> None:
-        text, builder, given = self.take_text(), self.reading.builder, self.token
+        text, self.text, builder, given = "".join(self.text), [], self.reading.builder, self.token
+        self.has_spaces |= text.endswith(" ")
         if word := " ".join(text.split()):
             tag = next(filter(None, map(given.get, _TAGS)), "").lstrip("#")
             glued = self.is_glued(text) or given.get("join") in ("left", "both")
             lemma = given.get("lemma") or given.get("hw")
             builder.extend(builder.encode([(word, tag or None, None, lemma, glued)]))
-        self.last = "\0" if given.get("join") in ("right", "both") else text[-1:] or self.last
+        self.last = _JOINED if given.get("join") in ("right", "both") else text[-1:] or self.last
 
     def running_text(self) -> None:
         """Cut what stands outside the tokens."""
-        text, builder = self.take_text(), self.reading.builder
+        if not self.text:
+            return
+        text, self.text, builder = "".join(self.text), [], self.reading.builder
         rest = text.strip()
+        self.has_spaces |= " " in (text if self.last != " " else rest)
         if rest and self.is_glued(text):
             chunk = rest.split(maxsplit=1)[0]
             forms = [Form(t) if isinstance(t, str) else Form(*t) for t in self.cut(chunk)]
@@ -153,18 +161,12 @@ class _XmlHandler:
             self.reading.add(rest, self.cut)
         self.last = text[-1:] or self.last
 
-    def take_text(self) -> str:
-        text, self.text = "".join(self.text), []
-        self.has_spaces |= text[-1:].isspace() and self.last != " "
-        return text
-
     def is_glued(self, text: str) -> bool:
         if self.last.isspace() or text[0].isspace():
             return False
         # Some files leave it to the tags to part their words.
-        return (
-            self.has_spaces or self.last == "\0" or not text[0].isalnum() or bool(HAN.match(text))
-        )
+        needs_space = text[0].isalnum() and not HAN.match(text)
+        return self.has_spaces or self.last == _JOINED or not needs_space
 
     @cached_property
     def cut(self) -> Cut:

@@ -17,7 +17,7 @@ _EXTENSIONS = {
 _CHAT = re.compile(rb"\s*(@(UTF8|Begin)\s|\*[A-Z0-9]{3}:\t)")
 _XML = re.compile(r"(?is)<(\?xml|doc|text|tei|corpus)[\s>]|<[a-z][\w:]*[\s>].*</[\w:]+>$")
 _LAYOUTS = data_table("layouts")
-_SUSPECT = re.compile(r"""[\t\d<\[\](){}\\]|^"|[^A-Z] [A-Z]+$| [A-Z]{2}""")
+_SUSPECT = re.compile(r"""[\t\d=<\[\](){}\\]|^"|[^A-Z] [A-Z]+$| [A-Z]{2}""")
 _CODE_IN_MARKDOWN = re.compile(r"(?ms)^```.*?(^```|\Z)")
 WINDOWS, WINDOW_LINES, LINE_LENGTH = 5, 30, 300
 
@@ -33,8 +33,8 @@ def format_of(document: Document) -> str:
     heed_declaration(document)
     start = next(filter(None, map(str.strip, document.blocks())), "")
     lines = _sample(start)
-    if format := column_format(lines):
-        return format
+    if tokens := column_format(lines):
+        return tokens
     if document.suffix == ".conll":
         return "conllu"
     tabular = document.suffix in _TABLES or bool(re.match("sep=.\n", start))

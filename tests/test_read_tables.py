@@ -154,3 +154,12 @@ def test_any_table_gives_its_texts_and_facts(seed):
 def test_a_cover_sheet_or_a_comment_is_passed_over(tmp_path):
     path = workbook(tmp_path / "a.xlsx", Cover=[["Made by me"]], Data=[["text"], ["the cat sat"]])
     assert texts(ctm.read_corpus(path)) == texts(table("# By me\ntext\nthe cat sat\n")) == FIVE[:1]
+
+
+def test_a_second_text_far_down_under_no_heading():
+    with pytest.raises(ValueError, match="column 2"):
+        table("the cat sat,\n" * 200 + "a dog ran,so did a hen\n")
+
+
+def test_headings_that_are_only_guessed_are_accounted_for():
+    assert "headings (2 words)" in table("who,story\nAnn,the cat sat\n").source["left out"]

@@ -194,6 +194,8 @@ def _delimiter(sample: list[str], lone_headings: Collection[str] | None) -> str:
     best = max(tables, key=regularity)
     if 2 * len(split[best]) < len(tables[best]):
         return _ONE_COLUMN
+    if regularity(best)[0] == len(sample) and not any(row[-1] for row in split[best]):
+        return best  # The last column is empty so far.
     # In a single column of prose, a comma has a space after it, or stands inside a number.
     parting = re.compile(r"^\d+[,;] |[,;](?!\s|(?<=\d,)\d)(?=.)|[\t|]")
     parted = [bool(parting.search(best.join(row))) for row in split[best]]

@@ -38,6 +38,8 @@ def read_table(document: Document, reading: Reading) -> None:
         reading.leave_out("titles of tables", " ".join(row.cells))
     if header.cells:
         reading.facts["column", header.cell(column)] += 1
+    if not header.find(known):
+        reading.leave_out("a row taken for headings", " ".join(header.cells))
     width = len(header.cells) or max(len(row.cells) for row in top[:10])
     names, seen = _names(header), _tally(defaultdict(Counter), *body)
     long = {i for i, cells in seen.items() if _mean_words(cells) > _WORDIEST_FACT}
@@ -95,9 +97,10 @@ def _names(header: Row) -> dict[int, str]:
     names: dict[str, tuple[int, str]] = {}
     for i, cell in enumerate(header.cells):
         key, name = heading(cell), " ".join(cell.split())
-        name = (
-            f"{name} {i + 1}" if key in names else key if key in ("speaker", "document") else name
-        )
+        if key in names:
+            name = f"{name} {i + 1}"
+        elif key in ("speaker", "document"):
+            name = key
         if key:
             names[heading(name)] = i, name
     return dict(names.values())

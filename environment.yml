@@ -9,7 +9,7 @@ channels:
 dependencies:
   - python>=3.11
   - anywidget>=0.9
-  - chardet>=7
+  - chardet>=7.8
   - ipywidgets>=8.1
   - jieba>=0.42
   - jupyterlab>=4.2
@@ -28,4 +28,8 @@ dependencies:
   - pip
   - pip:
       - dragonmapper>=0.3
+      - firecrawl-anydoc>=0.2.5
+      - pypdfium2>=5
+      - pysubs2>=1.8
+      - turbohtml>=1.16
       - --editable .  # This also brings pylangacq and pypi-simple.

@@ -3,7 +3,7 @@
 import re
 import zipfile
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 
 import pandas as pd
@@ -11,6 +11,7 @@ import pandas as pd
 from ctm.corpus import Corpus, loaded_by
 from ctm.datasets.sources import SOURCES, is_pinned, obtain, own, unpacking
 from ctm.readers import read_corpus, read_text
+from ctm.readers.finding import natural_order
 
 BNU_WORDS = 126_000
 
@@ -54,7 +55,9 @@ def bnu_grades() -> dict[str, Corpus]:
     if not own("bnu"):
         return {}
     corpus = bnu()
-    grades = sorted({name.split("/")[0] for name in corpus.documents}, key=_grade_order)
+    grades = sorted(
+        {name.split("/")[0] for name in corpus.documents}, key=partial(natural_order, grades=True)
+    )
     return {grade: corpus.select(documents=[grade], name=f"BNU, {grade}") for grade in grades}
 
 
@@ -102,11 +105,3 @@ def _edition(path: Path) -> str:
 def _of_kind(corpus: Corpus, text: str, loader: str) -> Corpus:
     corpus = replace(corpus, source={**corpus.source, "text": text})
     return loaded_by(corpus, f"ctm.datasets.{loader}()")
-
-
-def _grade_order(name: str) -> tuple[list[int], str]:
-    """Sort by the numbers in a name, be they digits, Chinese numerals or English words."""
-    named = "一|first|one 二|second|two 三|third|three 四|four 五|fifth|five 六|six"
-    for number, spelled in enumerate(named.split(), start=1):
-        name = re.sub(spelled, f" {number} ", name.lower())
-    return [int(digits) for digits in re.findall(r"\d+", name)], name

@@ -3,7 +3,7 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor
 from functools import partial
 from pathlib import Path
@@ -14,7 +14,6 @@ from ctm._util import (
     as_list,
     call,
     counted,
-    file_key,
     one_of,
     protect,
     reporting,
@@ -23,8 +22,11 @@ from ctm._util import (
 from ctm.corpus import Corpus, CorpusBuilder, TextOrigin, loaded_by, normalize
 from ctm.readers.chat import read_chat
 from ctm.readers.columns import read_conllu, read_vertical
-from ctm.readers.documents import Document, existing, find_documents, open_document
+from ctm.readers.converting import as_text
+from ctm.readers.documents import Document, TooLarge, existing, open_document
 from ctm.readers.elements import read_xml
+from ctm.readers.finding import Found, find_documents
+from ctm.readers.metadata import add_metadata
 from ctm.readers.plain import read_plain
 from ctm.readers.reading import Options, Reading, UserWord
 from ctm.readers.recognizing import format_of
@@ -67,8 +69,9 @@ def read_corpus(
     Parameters
     ----------
     path : path or list of paths
-        Folders are read with their sub-folders, in natural order, without hidden files and
-        without this package's own results.
+        Folders, .zip and .gz files are read with their sub-folders, in natural order, without
+        hidden and empty files, README, LICENSE and this package's own results. A metadata.csv
+        among them gives its columns to the files that it names.
     format : "text", "segmented", "tagged", "conllu", "chat", "xml" or "table", optional
         Left out, it follows from each file's extension or content.
     encoding : str, optional
@@ -101,11 +104,9 @@ def read_corpus(
     options = Options(format, column, bool(tags), _user_words(user_dict))
     dictionary = _whole(existing(user_dict)) if isinstance(user_dict, str | os.PathLike) else None
     excluded = [_whole(existing(each)) for each in as_list(exclude)]
-    documents, skipped = find_documents(paths, encoding, [*excluded, *filter(None, [dictionary])])
-    for document in documents:
-        document.check(trust_extension=format is None)
     label = name or some_names([Path(_whole(each)).name for each in paths])
-    corpus = _read(documents, options, label, lowercase, language, executor, skipped)
+    with find_documents(paths, encoding, [*excluded, *filter(None, [dictionary])]) as found:
+        corpus = _read(found, options, label, lowercase, language, executor)
 
     entries = [" ".join(str(x) for x in entry if x is not None) for entry in options.user_words]
     given: dict[str, Any] = {"format": format, "encoding": encoding, "language": language}
@@ -138,34 +139,44 @@ def read_text(
         raise ValueError("Expected a string or a list of strings. For files, use read_corpus.")
     documents = [Document(f"text {number}", each) for number, each in enumerate(texts, 1)]
     options = Options(format, column, bool(tags), _user_words(user_dict))
-    return _read(documents, options, name, lowercase, language)
+    return _read(Found(documents), options, name, lowercase, language)
 
 
 def _read(
-    documents: list[Document],
+    found: Found,
     options: Options,
     name: str,
     lowercase: bool,
     language: str | None,
     executor: Executor | None = None,
-    skipped: Sequence[str] = (),
 ) -> Corpus:
     if options.format is not None:
         one_of("format", options.format, READERS)
     if not isinstance(language, str | None):
         raise ValueError(f"language must be a code such as 'tr', not {language!r}.")
-    total = sum(document.size for document in documents)
+    unmatched = add_metadata(found)
+    documents, total = found.documents, sum(document.size for document in found.documents)
     with reporting("Reading", unit="B") as report:
         if executor is None:
-            builder, facts = _read_batch(documents, options, lambda done: report(done, total))
+            builder, facts, faults = _read_batch(
+                documents, options, lambda done: report(min(done, total), total)
+            )
         else:
-            builder, facts, done = CorpusBuilder(), Counter(), 0
+            builder, facts, faults, done = CorpusBuilder(), Counter(), [], 0
             batches = list(_batches(documents, min(BATCH_BYTES, total // 16)))
             parts = executor.map(partial(_read_batch, options=options), batches)
-            for batch, (part, more) in zip(batches, parts, strict=True):
+            for batch, (part, more, failed) in zip(batches, parts, strict=True):
                 builder.merge(part)
-                facts += more
+                facts.update(more)
+                faults += failed
                 report(done := done + sum(document.size for document in batch), total)
+    if faults := found.faults + faults:
+        listed = "\n".join([f"{len(faults):,} files cannot be read.", *map(str, faults)])
+        raise faults[0] if len(faults) == 1 else ValueError(listed)
+    skipped = found.skipped + [fact for kind, fact in facts if kind == "skipped"]
+    if found.files and not builder.codes:
+        only = f", only {some_names(skipped, 10)}" * bool(skipped)
+        raise ValueError(f"{name}: the folder has no texts to read{only}. Put the texts in it.")
     kinds = ["format", "encoding", *(kind for kind, _ in facts)]
     source = {kind: ", ".join(fact for k, fact in facts if k == kind) or None for kind in kinds}
     omitted = [
@@ -173,8 +184,8 @@ def _read(
     ]
     source["left out"] = "; ".join(omitted)
     source |= {"language": language, "case": None if lowercase else "kept"}
-    source["skipped"] = some_names(skipped, 10)
-    files = tuple(file_key(each.content) for each in documents if isinstance(each.content, Path))
+    source |= {"skipped": ", ".join(skipped), **unmatched}
+    files = tuple(found.files)
     protect(files)
     origin = TextOrigin(segmenter=source.get("segmenter"), lowercased=bool(lowercase), files=files)
     spell = partial(normalize, lowercase=lowercase, language=language)
@@ -186,21 +197,36 @@ def _read(
 
 def _read_batch(
     documents: list[Document], options: Options, progress: Callable[[int], None] | None = None
-) -> tuple[CorpusBuilder, Counter[tuple[str, str]]]:
-    """Read documents in turn, and tally the facts about how they were read."""
+) -> tuple[CorpusBuilder, Counter[tuple[str, str]], list[Exception]]:
+    """Read documents in turn. Tally the facts about how they were read, and collect the faults."""
     reading = Reading(options, progress)
+    faults: list[Exception] = []
     for document in documents:
-        reading.builder.facts, before = {"document": document.name}, len(reading.builder.codes)
-        format = options.format or format_of(document)
-        layout = READERS[format](document, reading)
-        if len(reading.builder.codes) == before and isinstance(document.content, Path):
-            raise document.fault("the file is empty of words. Put the text in it, or leave it out.")
-        reading.facts["format", layout or format] += 1
-        if document.encoding:
-            reading.facts["encoding", document.encoding] += 1
+        try:
+            _read_document(document, reading)
+        except TooLarge:
+            raise
+        except (ValueError, OSError) as fault:
+            faults.append(fault.with_traceback(None))
         reading.finished += document.size
         reading.report(0)
-    return reading.builder, reading.facts
+    return reading.builder, reading.facts, faults
+
+
+def _read_document(document: Document, reading: Reading) -> None:
+    before = len(reading.builder.codes)
+    reading.builder.facts = {**document.facts, "document": document.name}
+    text, kind = as_text(document, reading)
+    format = reading.options.format or format_of(text)
+    layout = READERS[format](text, reading) or format
+    if len(reading.builder.codes) > before or isinstance(document.content, str):
+        reading.facts["format", kind if kind and layout == "text" else layout] += 1
+        if document.encoding:
+            reading.facts["encoding", document.encoding] += 1
+    elif document.optional:
+        reading.facts["skipped", document.name] += 1
+    else:
+        raise document.fault("the file is empty of words. Put the text in it, or leave it out.")
 
 
 def _whole(path: Path) -> str:

@@ -1,16 +1,18 @@
-"""Find the files to read, and turn their bytes into text."""
+"""A file or a string to be read, and turning its bytes into text."""
 
+import codecs
 import io
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
-from functools import cached_property
-from pathlib import Path, PurePath
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from itertools import islice
+from pathlib import Path
 from typing import IO, TextIO
 
 from ctm._util import PathLike, data_table, file_key, protect
-from ctm.readers.results import is_own_result
 
 MAX_FILE_BYTES = 4_000_000_000
 MAX_TOTAL_BYTES = 20_000_000_000
@@ -18,14 +20,34 @@ MAX_FILES = 1_000_000
 BLOCK = 1 << 20  # Characters read at a time.
 
 EXCEL = (".xlsx", ".xlsm")
+KINDS = data_table("other-files")
 
-_LITTER = re.compile(
-    r"\..*|~\$.*|.*~|\#.*\#|(eh)?thumbs(_vista)?\.db|desktop\.ini|icon\r|.*zone\.identifier|.*\.lnk"
-    r"|__macosx|__pycache__|\$recycle\.bin|system volume information|lost\+found",
-    re.IGNORECASE | re.DOTALL,
-)
-_AS_TEXT = "Save its text as plain text (.txt), and read that."
-_FOREIGN = data_table("other-files")
+# Mainframes' encodings, and rare ones that chardet prefers to Windows-1252 on little evidence.
+_UNLIKELY = "cp1140 cp500 cp875 cp1026 cp273 cp424 hp-roman8 iso8859-4 iso8859-10 iso8859-14"
+_UNSURE = 0.035  # Right guesses score more than this, even on a single line.
+_LONE_BYTE = re.compile(rb"(?<![\x80-\xff])[\x80-\xff](?![\x80-\xff])")
+_MARK = "ctm.mark"  # Decodes a bad byte as a code point that no text has.
+codecs.register_error(_MARK, lambda error: ("\udcff", error.end))  # type: ignore[attr-defined]
+
+
+class TooLarge(ValueError):
+    """Input is past a limit, so reading stops at once."""
+
+
+def check_size(name: object, size: int, limit: int | None = None) -> None:
+    """Refuse a file of more than `limit` bytes, or than any file may have."""
+    if size > (limit := limit or MAX_FILE_BYTES):
+        shown = f"{limit / 1e9:g} GB" if limit >= 1e9 else f"{limit / 1e6:g} MB"
+        raise TooLarge(f"{name}: the file is too large (the limit is {shown}). Split it up.")
+
+
+def check_total(name: object, files: int, size: int) -> None:
+    """Refuse more files or bytes than one corpus may have."""
+    if files > MAX_FILES or size > MAX_TOTAL_BYTES:
+        raise TooLarge(
+            f"{name} makes the corpus too large: the limits are {MAX_FILES:,} files and "
+            f"{MAX_TOTAL_BYTES / 1e9:g} GB. Read a part of it."
+        )
 
 
 @dataclass
@@ -33,15 +55,19 @@ class Document:
     """A file, or a string in memory.
 
     Its `name` is its path from the folder that was read. Left out, a file's `encoding` is detected
-    when first needed.
+    when first needed. Messages call it by its `place`, if it was unpacked or converted from there.
+    It is `optional` if it was found in a folder, and its `facts` are given to its segments.
     """
 
     name: str
     content: Path | str
     encoding: str | None = None
+    place: str | None = None
+    optional: bool = False
+    facts: dict[str, str] = field(default_factory=dict)
 
     def __str__(self) -> str:
-        return self.name if isinstance(self.content, str) else str(self.content)
+        return self.place or (self.name if isinstance(self.content, str) else str(self.content))
 
     @property
     def suffix(self) -> str:
@@ -75,22 +101,29 @@ class Document:
         with self.content.open("rb") as file:
             return file.read(size)
 
+    def kind(self, trust_extension: bool = True) -> str | None:
+        """Name the kind of a file that is no plain text, as data/other-files.toml does."""
+        if isinstance(self.content, str) or not self.delimited:
+            return None
+        head = self.head()
+        named = [
+            kind for kind, signs in KINDS.items() if self.suffix in signs["extensions"].split()
+        ]
+        begun = [k for k in KINDS if re.match(KINDS[k].get("start", "(?!)").encode(), head)]
+        if named and "format" in KINDS[named[0]]:  # Many a .doc is really RTF or a web page.
+            return next((kind for kind in begun if "format" in KINDS[kind]), named[0])
+        return next(iter(named + begun if trust_extension or begun else []), None)
+
     def check(self, trust_extension: bool = True) -> None:
         """Refuse a file that is empty, too large or no plain text, without reading it all."""
         if isinstance(self.content, str):
             return
         if not self.size:
             raise self.fault("the file is empty. Put the text in it, or leave it out.")
-        if self.size > MAX_FILE_BYTES:
-            limit = f"the limit is {MAX_FILE_BYTES / 1e9:g} GB"
-            raise self.fault(f"the file is too large ({limit}). Split it into several.")
-        if not self.delimited:
-            return
-        head, suffix = self.head(), self.suffix if trust_extension else ""
-        named = [kind for kind, signs in _FOREIGN.items() if suffix in signs["extensions"].split()]
-        starts = {kind: signs["start"] for kind, signs in _FOREIGN.items() if "start" in signs}
-        for kind in named or [k for k, start in starts.items() if re.match(start.encode(), head)]:
-            raise self.fault(f"this is {kind}, not plain text. {_FOREIGN[kind]['remedy']}")
+        check_size(self, self.size)
+        if kind := self.kind(trust_extension):
+            remedy = KINDS[kind].get("remedy", "Save it as plain text or CSV, and read that.")
+            raise self.fault(f"this is {kind}, not plain text. {remedy}")
 
     def blocks(self, report: Callable[[int], None] = lambda done: None) -> Iterator[str]:
         """Yield the text in pieces, with \\n for every line end, and `report` the size read.
@@ -126,26 +159,54 @@ class Document:
     def _open(self) -> TextIO:
         if isinstance(self.content, str):
             return io.StringIO(self.content, newline=None)
-        if self.encoding is None:
-            import chardet
-
-            data = self.content.read_bytes()
-            self.encoding = chardet.detect(data, max_bytes=len(data))["encoding"]
-        if self.encoding is None:
-            raise self.fault(f"this does not look like text. {_AS_TEXT} If it is, give encoding=.")
+        self.encoding = self.encoding or self._detect()
         try:
             return self.content.open(encoding=self.encoding)
         except LookupError:
             raise self.fault(f"{self.encoding!r} is no known encoding. Try 'utf-8'.") from None
 
+    def _detect(self) -> str:
+        import chardet
+
+        unlikely = _UNLIKELY.split()
+        guess = chardet.detect(self._sample(), prefer_superset=True, exclude_encodings=unlikely)
+        if guess["encoding"] is None:
+            raise self.fault(
+                "this does not look like text. Save its text as plain text (.txt), and read that. "
+                "If it is, give encoding=."
+            )
+        if guess["confidence"] < _UNSURE:
+            raise self._undecodable()
+        return guess["encoding"]
+
+    def _sample(self) -> bytes:
+        """Give the start, and the first parts that are more than ASCII, however late they come.
+
+        chardet rules an encoding out for one stray byte, so it is spared the first lone ones.
+        """
+        with self.open_bytes() as file:
+            parts = iter(partial(file.read, 1024), b"")
+            sample = file.read(1024) + b"".join(islice((p for p in parts if not p.isascii()), 256))
+        spared = _LONE_BYTE.sub(b" ", sample, count=2)
+        return sample if spared.isascii() else spared
+
     def _undecodable(self) -> ValueError:
-        data, encoding, line = Path(self.content).read_bytes(), str(self.encoding), None
-        try:
-            data.decode(encoding)
-        except UnicodeDecodeError as error:
-            line = len(re.findall(r"\r\n?|\n", data[: error.start].decode(encoding, "replace"))) + 1
-        problem = f"this is not valid {encoding}. Name the right encoding=, or save it as UTF-8."
-        return self.fault(problem, line)
+        """Make an error with the line of the first byte that does not fit."""
+        encoding, line = self.encoding or "UTF-8", 1
+        problem = (
+            f"this is not valid {encoding}. Mend it there, name the right encoding=, or save the "
+            "file as UTF-8."
+        )
+        with (
+            suppress(UnicodeError),
+            Path(self.content).open(encoding=encoding, errors=_MARK) as file,
+        ):
+            while text := file.read(BLOCK):
+                before, found, _ = text.partition("\udcff")
+                line += before.count("\n")
+                if found:
+                    return self.fault(problem, line)
+        return self.fault(problem)
 
 
 def open_document(path: PathLike, encoding: str | None = None) -> Document:
@@ -170,54 +231,3 @@ def existing(path: PathLike) -> Path:
     raise FileNotFoundError(
         f"{path!s:.300}: no such file or folder. Check the spelling, or give the whole path."
     )
-
-
-def find_documents(
-    paths: Iterable[PathLike], encoding: str | None = None, excluded: Iterable[PathLike] = ()
-) -> tuple[list[Document], list[str]]:
-    """List the files at or under `paths`, each once, and name those that are skipped."""
-    roots = [existing(path) for path in paths]
-    if not roots:
-        raise ValueError("The list of files is empty. Name at least one file or folder.")
-    whole = [os.path.abspath(root) for root in roots]  # noqa: PTH100
-    if len(set(whole)) < len(whole):
-        twice = max(whole, key=whole.count)
-        raise ValueError(f"{twice} is named twice, and a corpus has each file once. Leave one out.")
-    lone_folder = len(roots) == 1 and roots[0].is_dir()
-    try:
-        base = whole[0] if lone_folder else os.path.commonpath([Path(w).parent for w in whole])
-    except ValueError:  # They are on different drives.
-        base = ""
-    documents: dict[str, Document] = {}
-    total, skipped, barred = 0, [], set(map(file_key, excluded))
-    for root, place in zip(roots, map(PurePath, whole), strict=True):
-        prefix, empty = place.relative_to(base or place.anchor), True
-        for file in _walk(root) if root.is_dir() else [root]:
-            document = Document((prefix / file.relative_to(root)).as_posix(), file, encoding)
-            if file != root and (is_own_result(file) or (barred and file_key(file) in barred)):
-                skipped.append(document.name)
-                continue
-            documents[os.path.abspath(file)] = document  # noqa: PTH100
-            total, empty = total + document.size, False
-            if len(documents) > MAX_FILES or total > MAX_TOTAL_BYTES:
-                raise ValueError(
-                    f"{root} is too large: the limits are {MAX_FILES:,} files and "
-                    f"{MAX_TOTAL_BYTES / 1e9:g} GB. Read a part of it."
-                )
-        if empty:
-            raise ValueError(f"{root}: the folder has no files to read. Put the texts in it.")
-    return list(documents.values()), skipped
-
-
-def _walk(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:
-    """Yield the files under `folder`, without hidden ones, and without going round a link."""
-    if (real := folder.resolve()) not in above:
-        for path in sorted(folder.iterdir(), key=_natural):
-            if not _LITTER.fullmatch(path.name):
-                yield from _walk(path, (*above, real)) if path.is_dir() else [existing(path)]
-
-
-def _natural(path: Path) -> tuple[list[str | int], str]:
-    """Sort grade2 before grade10."""
-    parts = re.split(r"(\d+)", path.stem.casefold())
-    return [int(part) if i % 2 else part for i, part in enumerate(parts)], path.name

@@ -32,7 +32,4 @@ def is_own_result(path: Path) -> bool:
         dims, number = int(header[1] or header[2]), rb"-?\d[-+.\de]*"
         row = rb"\S+( %s){%d}\n" if header[1] else rb"(%s[ \n]){%d}"
         return dims > 1 and bool(re.match(row % (number, dims), second))
-    if not path.stem.endswith("_metadata"):
-        return False
-    vectors = path.with_stem(path.stem.removesuffix("_metadata"))
-    return vectors.is_file() and is_own_result(vectors)
+    return False

@@ -2,6 +2,7 @@
 
 import gzip
 import tracemalloc
+from collections import deque
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from multiprocessing import get_context
 
@@ -9,7 +10,9 @@ import numpy as np
 import pytest
 
 import ctm
+from ctm._util import check_not_input
 from ctm.readers import documents
+from ctm.readers.finding import natural_order
 
 FRENCH = "Le garçon a mangé un gâteau près de la fenêtre.\nL’élève était très fâché à Noël.\n"
 CONLLU = "1\tcafé\t_\tNOUN\t_\t_\t0\troot\t_\t_\n"
@@ -65,6 +68,41 @@ def test_a_late_accent_is_seen(tmp_path, encoding):
     assert ctm.read_corpus(tmp_path).frequencies["garçon"] == 3
 
 
+LEGACY = {
+    "cp1252": FRENCH,
+    "cp1250": "Żółta łódź płynęła przez jezioro, a dzieci śpiewały piosenkę o słońcu.\n",
+    "cp1251": "Старая сова жила в лесу и каждую ночь летала на охоту за мышами.\n",
+    "gbk": "小猫在花园里玩，妈妈说我们这个星期会去图书馆看书。\n",
+    "big5": "小貓在花園裡玩，媽媽說我們這個禮拜會去圖書館看書。\n",
+    "shift_jis": "ねこは庭で遊んでいます。今日はとても天気がいいですね。\n",
+}
+
+
+@pytest.mark.parametrize("encoding", LEGACY)
+def test_a_sound_legacy_file_is_read(tmp_path, encoding):
+    write(tmp_path, {"a.txt": (LEGACY[encoding] * 3).encode(encoding)})
+    assert "".join(documents.open_document(tmp_path / "a.txt").blocks()) == LEGACY[encoding] * 3
+
+
+@pytest.mark.parametrize("text", [*LEGACY.values(), "It’s the owl’s own tree, she said.\n"])
+@pytest.mark.parametrize("stray", [b"\x92", b"\xe9", b"\xff"])
+def test_a_stray_byte_is_located(tmp_path, text, stray):
+    lines = text.splitlines(keepends=True)[0].encode() * 20
+    with pytest.raises(ValueError, match=r"(?i)a\.txt, line 21: .*UTF-8"):
+        ctm.read_corpus(write(tmp_path, {"a.txt": lines + stray + lines}))
+
+
+def test_finding_an_encoding_or_its_fault_does_not_load_the_file(tmp_path):
+    write(tmp_path, {"a.txt": FRENCH.encode() * 400_000 + b"\xff", "b.txt": FRENCH})
+    ctm.read_corpus(tmp_path / "b.txt")
+    tracemalloc.start()
+    with pytest.raises(ValueError, match="line 800001"):
+        deque(documents.open_document(tmp_path / "a.txt").blocks(), maxlen=0)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < (tmp_path / "a.txt").stat().st_size
+
+
 def test_a_named_encoding_is_obeyed_and_its_faults_located(tmp_path):
     write(tmp_path, {"a.txt": "one\ntwo\nкот".encode("koi8-r")})
     assert list(ctm.read_corpus(tmp_path, encoding="koi8-r").tokens) == ["one", "two", "кот"]
@@ -99,25 +137,97 @@ def test_a_list_keeps_its_order_and_tells_namesakes_apart(tmp_path):
     [
         ("a.PDF", b"%PDF-1.4 words", "PDF.*plain text"),
         ("a.txt", b"%PDF-1.4 words", "PDF.*plain text"),
-        ("a.docx", b"PK\x03\x04", "Word.*plain text"),
-        ("a.txt", b"\xd0\xcf\x11\xe0", "Word.*plain text"),
-        ("a.txt", rb"{\rtf1 words}", "RTF.*plain text"),
-        ("a.txt", b"<!DOCTYPE html><p>words", "web page.*plain text"),
+        ("a.docx", b"PK\x03\x04", "damaged.*save it again"),
+        ("a.txt", b"\xd0\xcf\x11\xe0", "damaged.*plain text"),
+        ("a.pptx", b"PK\x03\x04", "office.*plain text"),
+        ("a.srt", b"no times", "not subtitles.*plain text"),
+        ("a.srt", b"1\n0:00:01,0 --> 0:00:02,0\nso\n\n2\n3 --> 4\nno", "broken.*Mend"),
         ("a.jsonl", b'{"text": "words"}', "JSON.*CSV"),
-        ("a.zip", b"PK\x03\x04", "Unpack"),
-        ("a.txt.gz", gzip.compress(b"words", mtime=0), "Unpack"),
+        ("a.zip", b"PK\x03\x04", "damaged.*again"),
+        ("a.txt.gz", gzip.compress(b"words", mtime=0)[:-9], "damaged.*again"),
+        ("a.7z", b"7z", "Unpack"),
         ("a.png", b"\x89PNG", "picture.*leave it out"),
         ("a.bin", bytes(range(256)), "not look like text"),
         ("a.xlsx", b"words", "damaged"),
-        ("a.txt", b"", "empty"),
-        ("a.txt", b"\xef\xbb\xbf \n", "empty"),
-        ("a.csv", b"\n\n", "empty"),
     ],
 )
 def test_one_bad_file_in_a_folder_is_named(tmp_path, name, content, cause):
     write(tmp_path, {"0.txt": "good words", name: content})
     with pytest.raises(ValueError, match=f"{name}: .*{cause}"):
         ctm.read_corpus(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"), [("a.txt", b""), ("a.txt", b"\xef\xbb\xbf \n"), ("a.csv", b"\n\n")]
+)
+def test_an_empty_file_is_skipped_unless_it_is_named(tmp_path, name, content):
+    write(tmp_path, {name: content})
+    with pytest.raises(ValueError, match=f"no texts.*only {name}"):
+        ctm.read_corpus(tmp_path)
+    assert ctm.read_corpus(write(tmp_path, {"0.txt": "owl"})).source["skipped"] == name
+    with pytest.raises(ValueError, match=f"{name}: .*empty"):
+        ctm.read_corpus([tmp_path, tmp_path / name])
+
+
+def test_paperwork_is_skipped_and_named(tmp_path):
+    papers = ["README.md", "LICENSE", "x/0metadata.cdc", "x/0types.txt"]
+    papers += [f"{i}/readme.txt" for i in range(30)]
+    texts = {"license plates.txt": "owl", "x/ready.txt": "cat"}
+    corpus = ctm.read_corpus(write(tmp_path, texts | dict.fromkeys(papers, "paper")))
+    assert list(corpus.tokens) == ["owl", "cat"]
+    assert sorted(corpus.source["skipped"].split(", ")) == sorted(papers)
+    assert "0/readme.txt" in repr(corpus) and "and 14 more" in repr(corpus)
+    assert list(ctm.read_corpus(tmp_path / "README.md").tokens) == ["paper"]
+
+
+def test_one_error_names_every_unreadable_file(tmp_path, executor):
+    files = {"a.png": b"\x89PNG", "b.conllu": CONLLU + "oops", "c.zip": "no", "good.txt": "owl"}
+    with pytest.raises(ValueError, match="3 files") as error:
+        ctm.read_corpus(write(tmp_path, files), executor=executor)
+    assert [name in str(error.value) for name in files] == [True, True, True, False]
+
+
+def test_chinese_numerals_are_in_order(tmp_path):
+    numerals = "一 二 三 四 五 六 九 十 十一 二十 二十一 一百零三"
+    names = tuple(f"{numeral}年级.txt" for numeral in numerals.split())
+    assert ctm.read_corpus(write(tmp_path, dict.fromkeys(names, "owl"))).documents == names
+    grades = ["First grade", "GradeTwo", "三年级", "fourth", "book 5", "sixth.txt"]
+    assert sorted(sorted(grades), key=lambda name: natural_order(name, grades=True)) == grades
+
+
+@pytest.mark.parametrize(
+    ("mark", "encoding"), [(",", "utf-8-sig"), (";", "cp1252"), ("\t", "utf-16")]
+)
+def test_metadata_goes_to_the_files_that_it_names(tmp_path, mark, encoding):
+    table = "year,file,genre\n1990,a.txt,poésie\n1991,B,news\n1992,x\\a.txt,tale\n1993,y/c.txt,z\n"
+    files = dict.fromkeys(["a.txt", "x/a.txt", "x/b.txt", "x/c.txt"], "owl")
+    write(tmp_path, files | {"metadata.csv": table.replace(",", mark).encode(encoding)})
+    corpus = ctm.read_corpus(tmp_path)
+    assert list(corpus.tokens) == ["owl"] * 4
+    assert corpus.segments["genre"].tolist()[:3] == ["poésie", "tale", "news"]
+    assert corpus.select(year=(1991, 1999)).documents == ("x/a.txt", "x/b.txt")
+    assert corpus.source["rows with no file"] == "y/c.txt"
+    assert corpus.source["files with no row"] == "x/c.txt"
+    with pytest.raises(ValueError, match="among the inputs"):
+        check_not_input(tmp_path / "metadata.csv")
+
+
+def test_metadata_is_keyed_by_the_files_not_by_other_numbers(tmp_path):
+    write(tmp_path, {"1.txt": "owl", "2.txt": "cat", "metadata.csv": "grade,file\n2,1\n1,2\n"})
+    assert list(ctm.read_corpus(tmp_path).select(grade=2).tokens) == ["owl"]
+
+
+@pytest.mark.parametrize(
+    ("table", "cause"),
+    [
+        ("file,genre\nz.txt,news\n", "column of file names"),
+        ("a.txt,news\nb.txt,tale\n", "row of headings"),
+        ("file,genre\na.txt,news\na.txt,tale\n", "line 3.*line 2 too"),
+    ],
+)
+def test_metadata_that_does_not_fit_is_refused(tmp_path, table, cause):
+    with pytest.raises(ValueError, match=f"metadata.csv.*{cause}"):
+        ctm.read_corpus(write(tmp_path, {"a.txt": "owl", "b.txt": "cat", "metadata.csv": table}))
 
 
 def test_nothing_to_read(tmp_path):
@@ -173,6 +283,7 @@ def test_an_executor_changes_nothing(tmp_path, executor):
     rng = np.random.default_rng(0)
     files = {f"{i}.txt": " ".join(f"W{n}" for n in rng.zipf(1.5, 50)) for i in range(40)}
     write(tmp_path, files | {"7.cha": "*CHI:\tw1 .\n%mor:\tn|w1 .\n", "9.conllu": CONLLU})
+    write(tmp_path, {"8.txt.gz": gzip.compress(b"packed words")})
     alone, shared = ctm.read_corpus(tmp_path), ctm.read_corpus(tmp_path, executor=executor)
     assert shared.types.tolist() == alone.types.tolist()
     assert shared.tokens.equals(alone.tokens) and shared.tags.equals(alone.tags)

@@ -301,7 +301,7 @@ class Corpus(Summarized):
             f"{self.word_count:,} words of {self.is_word.sum():,} types; "
             f"tokens with punctuation {len(self.codes):,}; segments {len(self.segments):,}"
         )
-        facts = {name: str(value) for name, value in self.source.items() if value is not None}
+        facts = {name: _brief(value) for name, value in self.source.items() if value is not None}
         documents, speakers = self.documents, self.speakers
         facts["documents"] = some_names(documents) if len(documents) > 1 else ""
         facts["speakers"] = some_names(speakers, 10)
@@ -309,6 +309,11 @@ class Corpus(Summarized):
         facts["other columns"] = some_names(list(self.segments.columns[3:]), 10)
         begins = first_few(self.types[self.type_codes(slice(13))])
         return f"Corpus: {self.name}", {"size": size, **facts, "begins": begins}
+
+
+def _brief(fact: Any) -> str:
+    """Cut short a long list in the summary, such as that of the skipped files."""
+    return some_names(str(fact).split(", "), 20)
 
 
 def loaded_by(corpus: Corpus, code: str | None) -> Corpus:

@@ -174,7 +174,7 @@ def _read(
         listed = "\n".join([f"{len(faults):,} files cannot be read.", *map(str, faults)])
         raise faults[0] if len(faults) == 1 else ValueError(listed)
     skipped = found.skipped + [fact for kind, fact in facts if kind == "skipped"]
-    if found.files and not builder.codes:
+    if not builder.codes and (skipped or found.files):
         only = f", only {some_names(skipped, 10)}" * bool(skipped)
         raise ValueError(f"{name}: the folder has no texts to read{only}. Put the texts in it.")
     kinds = ["format", "encoding", *(kind for kind, _ in facts)]

@@ -22,9 +22,11 @@ BLOCK = 1 << 20  # Characters read at a time.
 EXCEL = (".xlsx", ".xlsm")
 KINDS = data_table("other-files")
 
-# Mainframes' encodings, and rare ones that chardet prefers to Windows-1252 on little evidence.
-_UNLIKELY = "cp1140 cp500 cp875 cp1026 cp273 cp424 hp-roman8 iso8859-4 iso8859-10 iso8859-14"
-_UNSURE = 0.035  # Right guesses score more than this, even on a single line.
+# Latin-1 is a part of Windows-1252. The others are rare, yet chardet picks them on little evidence.
+_UNLIKELY = ["iso8859-1", "iso8859-4", "iso8859-10", "iso8859-14", "hp-roman8", "mac-latin2"]
+# Garbled text scores below this, but so does a table of few words. Hence the usual encodings pass.
+_UNSURE = 0.035
+_USUAL = re.compile(r"windows-125[^6]|iso-?8859-(2|9|15)|big5|gb|cp9[34]", re.IGNORECASE)
 _LONE_BYTE = re.compile(rb"(?<![\x80-\xff])[\x80-\xff](?![\x80-\xff])")
 _MARK = "ctm.mark"  # Decodes a bad byte as a code point that no text has.
 codecs.register_error(_MARK, lambda error: ("\udcff", error.end))  # type: ignore[attr-defined]
@@ -168,26 +170,25 @@ class Document:
     def _detect(self) -> str:
         import chardet
 
-        unlikely = _UNLIKELY.split()
-        guess = chardet.detect(self._sample(), prefer_superset=True, exclude_encodings=unlikely)
+        guess = chardet.detect(self._sample(), exclude_encodings=_UNLIKELY)
         if guess["encoding"] is None:
             raise self.fault(
                 "this does not look like text. Save its text as plain text (.txt), and read that. "
                 "If it is, give encoding=."
             )
-        if guess["confidence"] < _UNSURE:
+        if guess["confidence"] < _UNSURE and not _USUAL.match(guess["encoding"]):
             raise self._undecodable()
         return guess["encoding"]
 
     def _sample(self) -> bytes:
         """Give the start, and the first parts that are more than ASCII, however late they come.
 
-        chardet rules an encoding out for one stray byte, so it is spared the first lone ones.
+        chardet rules an encoding out for one stray byte, so it is spared the first lone one.
         """
         with self.open_bytes() as file:
             parts = iter(partial(file.read, 1024), b"")
             sample = file.read(1024) + b"".join(islice((p for p in parts if not p.isascii()), 256))
-        spared = _LONE_BYTE.sub(b" ", sample, count=2)
+        spared = _LONE_BYTE.sub(b" ", sample, count=1)
         return sample if spared.isascii() else spared
 
     def _undecodable(self) -> ValueError:

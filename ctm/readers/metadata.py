@@ -11,6 +11,7 @@ from ctm.readers.finding import Found
 from ctm.readers.rows import Row, check_width, read_rows
 
 _METADATA = re.compile(r"(.*/)?metadata\.(csv|tsv|xlsx)", re.IGNORECASE)
+_KEY_HEADING = re.compile(r"file|doc|path|id$|^name|文件", re.IGNORECASE)
 
 
 def add_metadata(found: Found) -> dict[str, str]:
@@ -45,12 +46,17 @@ def _apply(table: Document, texts: list[Document]) -> list[str]:
     table.encoding = None  # A spreadsheet need not have saved it as the texts are.
     table.check()
     rows, names = list(read_rows(table)), [list(_names(text)) for text in texts]
-    head, *body = rows[next((i for i, row in enumerate(rows) if row.filled > 1), 0) :] or [
-        Row(1, [])
-    ]
+    start = next((i for i, row in enumerate(rows) if row.filled > 1), 0)  # Below any title.
+    head, *body = rows[start:] or [Row(1, [""])]
     known = {name for each in names for name in each}
-    matches = [len(known & {_key(row.cell(i)) for row in body}) for i in range(len(head.cells))]
-    if not any(matches) or _key(head.cell(column := matches.index(max(matches)))) in known:
+
+    def matches(column: int) -> tuple[int, bool]:
+        """Count the files named. If they are 1.txt and 2.txt, a column of grades does as well."""
+        cells = {_key(row.cell(column)) for row in body}
+        return len(known & cells), bool(_KEY_HEADING.search(head.cell(column)))
+
+    column = max(range(len(head.cells)), key=matches)
+    if not matches(column)[0] or _key(head.cell(column)) in known:
         raise table.fault(
             f"it needs a row of headings, and a column of file names such as {texts[0].name}. "
             "Add them, or leave it out with exclude=."

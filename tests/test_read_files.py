@@ -89,7 +89,7 @@ def test_a_sound_legacy_file_is_read(tmp_path, encoding):
 def test_a_stray_byte_is_located(tmp_path, text, stray):
     lines = text.splitlines(keepends=True)[0].encode() * 20
     with pytest.raises(ValueError, match=r"(?i)a\.txt, line 21: .*UTF-8"):
-        ctm.read_corpus(write(tmp_path, {"a.txt": lines + stray + lines}))
+        ctm.read_corpus(write(tmp_path, {"a.txt": lines + stray + b"\n" + lines}))
 
 
 def test_finding_an_encoding_or_its_fault_does_not_load_the_file(tmp_path):

@@ -23,10 +23,10 @@ EXCEL = (".xlsx", ".xlsm")
 KINDS = data_table("other-files")
 
 # Latin-1 is a part of Windows-1252. The others are rare, yet chardet picks them on little evidence.
-_UNLIKELY = ["iso8859-1", "iso8859-4", "iso8859-10", "iso8859-14", "hp-roman8", "mac-latin2"]
+_UNLIKELY = ["iso8859-1", *(f"iso8859-{n}" for n in (4, 10, 14, 16)), "hp-roman8", "mac-latin2"]
 # Garbled text scores below this, but so does a table of few words. Hence the usual encodings pass.
 _UNSURE = 0.035
-_USUAL = re.compile(r"windows-125[^6]|iso-?8859-(2|9|15)|big5|gb|cp9[34]", re.IGNORECASE)
+_USUAL = re.compile(r"windows-125[^6]|iso-?8859-(2|9|15)|big5|gb|cp9[34]|shift|euc", re.IGNORECASE)
 _LONE_BYTE = re.compile(rb"(?<![\x80-\xff])[\x80-\xff](?![\x80-\xff])")
 _MARK = "ctm.mark"  # Decodes a bad byte as a code point that no text has.
 codecs.register_error(_MARK, lambda error: ("\udcff", error.end))  # type: ignore[attr-defined]

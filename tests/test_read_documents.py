@@ -108,6 +108,11 @@ def test_the_content_outweighs_the_name(tmp_path, make, name):
     assert words(read(tmp_path, name, make(["the owl", "slept"]))) == "the owl slept"
 
 
+def test_the_text_format_takes_a_text_file_as_it_is(tmp_path):
+    assert "00" in words(read(tmp_path, "a.txt", srt(["owl"]), format="text"))
+    assert words(read(tmp_path, "a.srt", srt(["owl"]), format="text")) == "owl"
+
+
 def test_an_e_book_with_no_title_keeps_its_first_heading(tmp_path):
     assert words(read(tmp_path, "a.epub", epub(["owls", "hunt"], title=""))) == "owls hunt"
 

@@ -145,6 +145,7 @@ def test_a_list_keeps_its_order_and_tells_namesakes_apart(tmp_path):
         ("a.jsonl", b'{"text": "words"}', "JSON.*CSV"),
         ("a.zip", b"PK\x03\x04", "damaged.*again"),
         ("a.txt.gz", gzip.compress(b"words", mtime=0)[:-9], "damaged.*again"),
+        pytest.param("a.srt", b"<a" * 10_000, "too long.*plain text", id="long subtitle"),
         ("a.7z", b"7z", "Unpack"),
         ("a.png", b"\x89PNG", "picture.*leave it out"),
         ("a.bin", bytes(range(256)), "not look like text"),

@@ -26,6 +26,9 @@ def as_text(document: Document, reading: Reading) -> tuple[Document, str | None]
     if not (document.size and "format" in kind):
         document.check(trust_extension)
         return document, None
+    by_content = document.suffix not in kind["extensions"].split()
+    if by_content and reading.options.format == "text" and kind["format"] in ("HTML", "subtitles"):
+        return document, None
     limit = kind["megabytes"] * 1_000_000
     check_size(document, document.size, limit)
     if document.head(2) == b"PK":
@@ -131,6 +134,8 @@ def _subtitles(document: Document, reading: Reading) -> Iterator[str]:
     import pysubs2
 
     text = re.sub(r"\n\s*\n", "\n\n", "".join(document.blocks()).lstrip())
+    if re.search(r"(?m)^.{20000}", text):  # On these pysubs2 can take quadratic time.
+        raise document.fault(f"a line is too long (the limit is 20,000 characters). {_SAVE}")
     if text.startswith("WEBVTT"):
         # pysubs2 would take notes, styles, the names of cues and times within them for speech.
         cues = re.findall(r"^.*-->.*(?:\n.+)*", re.sub(r"<[\d:.]+>", "", text), re.MULTILINE)

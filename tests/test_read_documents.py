@@ -129,6 +129,7 @@ def test_a_web_page_gives_what_a_reader_sees(tmp_path):
     content = (
         '<meta charset="koi8-r"><title>tab</title><style>p {color: red}</style><p><b>un</b>usual'
         '<br><a href="target.html">сова</a><a href="#n1">1</a><script>var x</script><!-- no -->'
+        "<noscript>enable scripts</noscript><ruby><rt>reading</rt></ruby>"
         '<img alt="picture"><ol><li>caf&eacute;<li>tea</ol><table><tr><td>left<td>right</table>'
     )
     corpus = read(tmp_path, "a.html", content.encode("koi8-r"))

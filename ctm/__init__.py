@@ -10,7 +10,7 @@ from ctm.analysis.regions import clusters, compactness, decision_zones
 from ctm.analysis.trials import knn_trials, neighbor_stability, sweep
 from ctm.classes import classes_of, tag_classes
 from ctm.corpus import Corpus
-from ctm.formats import export, load, read_som_pak, save
+from ctm.formats import export, load, read_som_pak, read_vectors, save
 from ctm.readers import read_classes, read_corpus, read_features
 from ctm.recipe import describe, methods_paragraph
 from ctm.som import WordMap, cached_map, train_map

@@ -32,7 +32,7 @@ SECTIONS = {
     "neighbor_stability describe methods_paragraph Accuracy Trials",
     "Figures": _functions(ctm.plot),
     "Widgets": "explore explore_hits upload_button",
-    "Files": "save load export read_som_pak",
+    "Files": "save load export read_vectors read_som_pak",
 }
 INTRODUCTION = """# API reference
 

@@ -15,8 +15,9 @@ from scipy import sparse
 from ctm._util import PathLike, expect, file_key, frozen, protect, replacing
 from ctm.corpus import Corpus, TextOrigin, categorical, frequency_series, loaded_by
 from ctm.formats.exports import EXTENSIONS
-from ctm.formats.som_pak import read_som_pak
-from ctm.readers.documents import existing
+from ctm.formats.som_pak import read_by, read_som_pak
+from ctm.formats.vector_files import read_vectors
+from ctm.readers.documents import Document, existing
 from ctm.som import Lattice, WordMap
 from ctm.vectors import NeighborCounts, VectorOrigin, WordVectors
 
@@ -46,13 +47,16 @@ def save(obj: Result, path: PathLike) -> Path:
 
 
 def load(path: PathLike) -> Any:
-    """Open what `save` wrote, or a SOM_PAK file (.dat or .cod).
+    """Open what `save` wrote, a SOM_PAK file (.dat or .cod), or any export of vectors.
 
     Gives a corpus, counts, vectors or a map. A damaged file, or a newer version's, is refused.
     """
     path = existing(path)
-    if EXTENSIONS.get(path.suffix.lower()) == "som_pak":
+    start, suffix = Document(path.name, path).head(3), path.suffix.lower()
+    if EXTENSIONS.get(suffix) == "som_pak" and start != b"_H:":  # Emergent's tables are .dat too.
         return read_som_pak(path)
+    if suffix in (*EXTENSIONS, ".bin", ".gz") and start != b"PK\x03":
+        return read_vectors(path)
     with path.open("rb") as file:
         try:
             with np.lib.npyio.NpzFile(file, allow_pickle=False) as archive:
@@ -63,6 +67,8 @@ def load(path: PathLike) -> Any:
                     if isinstance(result, Corpus):
                         protect([file_key(path)])
                         loaded_by(result, f"ctm.load({str(path.absolute())!r})")
+                    elif isinstance(result, WordVectors):
+                        read_by(result, "load", path)
                     return result
         except Exception as error:  # Damaged bytes raise a dozen kinds in zipfile, numpy and json.
             raise ValueError(

@@ -2,12 +2,14 @@
 
 import re
 import warnings
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from ctm._util import PathLike
+from ctm._util import PathLike, call
 from ctm.formats.exports import renamed
-from ctm.readers.documents import Document, open_document
+from ctm.readers.documents import Document, existing, open_document
 from ctm.som import Lattice, WordMap
 from ctm.vectors import WordVectors
 
@@ -46,7 +48,8 @@ def read_som_pak(path: PathLike, *, encoding: str | None = None) -> WordVectors 
     matrix = np.array([vector for vector, _ in entries])
     if not rows * cols:
         names = [" ".join(labels) or f"#{i}" for i, (_, labels) in enumerate(entries, 1)]
-        return WordVectors(renamed(names, None), matrix, corpus=document.name)
+        vectors = WordVectors(renamed(names, None), matrix, corpus=document.name)
+        return read_by(vectors, "read_som_pak", existing(path), encoding=encoding)
 
     placed = [(node, label) for node, (_, labels) in enumerate(entries) for label in labels]
     if not placed:
@@ -59,6 +62,12 @@ def read_som_pak(path: PathLike, *, encoding: str | None = None) -> WordVectors 
     neighborhood = (header[5] or "bubble").lower()
     parameters = {"shape": lattice.shape, "lattice": lattice.kind, "neighborhood": neighborhood}
     return WordMap(vectors, matrix.reshape(rows, cols, dims), lattice, winners, parameters)
+
+
+def read_by(vectors: WordVectors, function: str, path: Path, **options: Any) -> WordVectors:
+    """Note on new vectors the code that reads them again."""
+    vars(vectors)["code"] = call(f"ctm.{function}", repr(str(path.absolute())), **options)
+    return vectors
 
 
 def _entry(

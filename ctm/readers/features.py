@@ -29,6 +29,27 @@ def read_features(
     ``context_vectors(corpus, codes=features)``.
     """
     document, rows = open_table(path, encoding, sheet)
+    header, word, columns, body = feature_layout(document, rows)
+
+    def numbers(row: Row) -> list[float | None]:
+        values = [number(row.cell(i)) for i in columns]
+        if None in values and row.cell(word) and any(map(row.cell, columns)):
+            cell = row.cell(columns[values.index(None)])
+            raise document.fault(
+                f"{row.cell(word)!r} has {repr(cell) if cell else 'a blank'} where a finite "
+                "number belongs. Write a plain number there, such as 1200.5.",
+                row.line,
+            )
+        return values
+
+    table = by_word(document, body, word, numbers, words, lowercase, language).astype(float)
+    return table.set_axis([header.cell(i) for i in columns], axis=1) if header else table
+
+
+def feature_layout(
+    document: Document, rows: list[Row]
+) -> tuple[Row | None, int, list[int], list[Row]]:
+    """Find the headings, the column of words, the columns of numbers, and the rows of data."""
     header = _feature_header(rows)
     word, others, body = layout(document, rows, header)
     # Numbers before the words may just count the rows.
@@ -47,20 +68,7 @@ def read_features(
     if totaled and all(_is_total(body, i) for i in columns):
         warn_left_out(document, "a last row of totals", [body.pop().cell(word)])
     _check_marks(document, body, columns)
-
-    def numbers(row: Row) -> list[float | None]:
-        values = [number(row.cell(i)) for i in columns]
-        if None in values and row.cell(word) and any(map(row.cell, columns)):
-            cell = row.cell(columns[values.index(None)])
-            raise document.fault(
-                f"{row.cell(word)!r} has {repr(cell) if cell else 'a blank'} where a finite "
-                "number belongs. Write a plain number there, such as 1200.5.",
-                row.line,
-            )
-        return values
-
-    table = by_word(document, body, word, numbers, words, lowercase, language).astype(float)
-    return table.set_axis([header.cell(i) for i in columns], axis=1) if header else table
+    return header, word, columns, body
 
 
 def _feature_header(rows: list[Row]) -> Row | None:

@@ -27,7 +27,7 @@ from ctm.readers.rows import (
 )
 
 _UNFILLED = "there are no words with anything beside them. Fill in the table."
-_GUARD = re.compile(f"^'(?={FORMULA.pattern})")
+GUARD = re.compile(f"^'(?={FORMULA.pattern})")
 _MISSING = re.compile(f"NA|na|N/A|n/a|NaN|nan|NULL|<NA>|{ERROR_VALUE.pattern}")
 
 
@@ -175,7 +175,7 @@ def by_word(
     entries: dict[str, tuple[str, list[Any], int]] = {}
     blank, outranked = [], []
     for row in body:
-        typed, values = _GUARD.sub("", row.cell(column)), values_of(row)
+        typed, values = GUARD.sub("", row.cell(column)), values_of(row)
         if not typed or all(value is None for value in values):
             blank.append(typed or f"(line {row.line})")
             continue

@@ -92,6 +92,24 @@ def test_a_stray_byte_is_located(tmp_path, text, stray):
         ctm.read_corpus(write(tmp_path, {"a.txt": lines + stray + b"\n" + lines}))
 
 
+@pytest.mark.parametrize("stray", [b"\xe2\x80", b" \x92 \x92 ", b"\xe9\xc3\xa9"])
+def test_any_damage_past_the_start_of_a_file_is_located(tmp_path, stray):
+    with pytest.raises(ValueError, match=r"(?i)a\.txt, line 2001: .*UTF-8"):
+        ctm.read_corpus(write(tmp_path, {"a.txt": FRENCH.encode() * 1_000 + stray + b"\n"}))
+
+
+@pytest.mark.parametrize(
+    ("text", "late", "encoding"),
+    [
+        ("今天 天氣 很 好 ， 我們 去 公園 散步 。\n", "喺", "big5hkscs"),
+        ("私 は 今日 学校 へ 行き ます 。\n", "髙", "cp932"),
+    ],
+)
+def test_a_late_character_of_a_larger_encoding_is_read(tmp_path, text, late, encoding):
+    write(tmp_path, {"a.txt": (text * 2_000 + late).encode(encoding)})
+    assert ctm.read_corpus(tmp_path).frequencies[late] == 1
+
+
 def test_finding_an_encoding_or_its_fault_does_not_load_the_file(tmp_path):
     write(tmp_path, {"a.txt": FRENCH.encode() * 400_000 + b"\xff", "b.txt": FRENCH})
     ctm.read_corpus(tmp_path / "b.txt")

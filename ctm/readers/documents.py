@@ -22,11 +22,12 @@ BLOCK = 1 << 20  # Characters read at a time.
 EXCEL = (".xlsx", ".xlsm")
 KINDS = data_table("other-files")
 
-# Latin-1 is a part of Windows-1252. The others are rare, yet chardet picks them on little evidence.
-_UNLIKELY = ["iso8859-1", *(f"iso8859-{n}" for n in (4, 10, 14, 16)), "hp-roman8", "mac-latin2"]
+# The first three are parts of Windows encodings. chardet picks the rare others on little evidence.
+_EXCLUDED = ["iso8859-1", "iso8859-9", "shift_jis_2004", "hp-roman8", "mac-latin2"]
+_EXCLUDED += [f"iso8859-{n}" for n in (4, 10, 14, 16)]
 # Garbled text scores below this, but so does a table of few words. Hence the usual encodings pass.
 _UNSURE = 0.035
-_USUAL = re.compile(r"windows-125[^6]|iso-?8859-(2|9|15)|big5|gb|cp9[34]|shift|euc", re.IGNORECASE)
+_USUAL = re.compile(r"cp125[^6]|iso8859-(2|15)|big5|gb|cp9[34]|euc")
 _LONE_BYTE = re.compile(rb"(?<![\x80-\xff])[\x80-\xff](?![\x80-\xff])")
 _MARK = "ctm.mark"  # Decodes a bad byte as a code point that no text has.
 codecs.register_error(_MARK, lambda error: ("\udcff", error.end))  # type: ignore[attr-defined]
@@ -170,7 +171,7 @@ class Document:
     def _detect(self) -> str:
         import chardet
 
-        guess = chardet.detect(self._sample(), exclude_encodings=_UNLIKELY)
+        guess = chardet.detect(self._sample(), exclude_encodings=_EXCLUDED, compat_names=False)
         if guess["encoding"] is None:
             raise self.fault(
                 "this does not look like text. Save its text as plain text (.txt), and read that. "
@@ -183,11 +184,12 @@ class Document:
     def _sample(self) -> bytes:
         """Give the start, and the first parts that are more than ASCII, however late they come.
 
-        chardet rules an encoding out for one stray byte, so it is spared the first lone one.
+        chardet rules an encoding out for one stray byte, so it gets little text, without the first
+        lone high byte. Reading then meets any stray byte, and names its line.
         """
         with self.open_bytes() as file:
             parts = iter(partial(file.read, 1024), b"")
-            sample = file.read(1024) + b"".join(islice((p for p in parts if not p.isascii()), 256))
+            sample = file.read(1024) + b"".join(islice((p for p in parts if not p.isascii()), 32))
         spared = _LONE_BYTE.sub(b" ", sample, count=1)
         return sample if spared.isascii() else spared
 

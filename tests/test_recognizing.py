@@ -18,9 +18,10 @@ NOT_PROSE = [
     ("time stamps", "2024-03-01 12:00:03 INFO started\n2024-03-01 12:00:04 WARN slow\n"),
     ("time stamps", '10.0.0.1 - - [01/Mar/2024:12:00:03 +0000] "GET /"\n' * 2),
     ("time stamps", "01/03/2024, 12:00 - Ann: hi there\n" * 2),
-    ("time stamps|table", "words\t\t1200\t3400\tNear the river\n" * 2),
+    ("time stamps", "words\t\t1200\t3400\tNear the river\n" * 2),
     ("table", "1,Ann,Near the river\n2,Bob,By the sea\n"),
     ("table", "the\t1200\nof\t800\n"),
+    ("numbers", "owl 0.1 -0.2 0.3 1e-3 0\n" * 2),
     ("JSON", '{"id": 1, "text": "Near the river."}\n'),
     ("JSON", '[\n  {\n    "id": 1,\n    "text": "河边"\n  }\n]\n'),
     ("TextGrid", 'File type = "ooTextFile"\nObject class = "TextGrid"\n\nxmin = 0\n'),
@@ -33,6 +34,8 @@ PROSE = [
     "The owl\n\tsat still,\n\t\tand (softly)\nslept\t\tall day.",
     "ACT I\nSCENE II\n[Enter ANN]\nANN.\tWho goes?\n(Aside)\nBOB.\tOnly I.\n(ALL LAUGH)",
     "Ann:\tYes.\nBob:\tNo.\nAnn:\tWhy?",
+    "See you at 00:30",
+    "ANN\t\tWho goes?\nBOB\t\tOnly I.",
     "A\tyes\nB\tno\nA\twhy",
     "<ann> hi there\n<bob> hello",
     "\tIt was 10:30 when we left.\n\tAt 12:30:45 it fell.\n\tWe ran.",
@@ -62,6 +65,11 @@ def test_what_is_not_prose_is_refused_by_name(tmp_path, kind, text, encoding):
         with pytest.raises(ValueError, match=rf"a\.txt: .*({kind}).*format='text'"):
             ctm.read_corpus(tmp_path, encoding=encoding)
     assert ctm.read_corpus(tmp_path, format="text", encoding=encoding).word_count
+
+
+def test_verses_beside_their_references_are_read_as_a_table():
+    corpus = read_text("Ruth\t1:10\tAnd they said so.\nRuth\t1:11\tAnd she went.")
+    assert (corpus.source["format"], corpus.word_count) == ("table", 7)
 
 
 def test_json_is_no_table(tmp_path):

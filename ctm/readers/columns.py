@@ -113,7 +113,7 @@ class _TokenLines:
         self.glued = self.coca = False
 
     def read(self, start: int = 0) -> None:
-        width, extend, code = len(self.fields), self.builder.extend, cache(self.encode)
+        width, add, code = len(self.fields), self.builder.codes.append, cache(self.encode)
         place = {field: i for i, field in enumerate(self.fields)}
         form, index, misc = place["form"], place.get("id"), place.get("misc", -1)
         kept = itemgetter(*(place.get(field, -1) for field in _KEPT))
@@ -145,19 +145,19 @@ class _TokenLines:
             if parts > 0:
                 parts -= 1
                 written = cells[form] if parts and whole.startswith(cells[form]) else whole
-                extend(code(kept(cells), self.glued, written))
+                add(code(kept(cells), self.glued, written))
                 whole, self.glued = whole[len(written) :], parts > 0 or no_space
             else:
-                extend(code(kept(cells), self.glued))
+                add(code(kept(cells), self.glued))
                 self.glued = "SpaceAfter=No" in cells[misc]
         self.end_sentence()
 
-    def encode(self, cells: tuple[str, ...], glued: bool, written: str | None = None) -> bytes:
+    def encode(self, cells: tuple[str, ...], glued: bool, written: str | None = None) -> int:
         text, tag, role, lemma = cells
         if self.vertical:
             text, lemma = _unescaped(text), _unescaped(_LEMMA_CLASS.sub("", lemma))
         form = text, _BLANK.get(tag, tag), _BLANK.get(role, role), _BLANK.get(lemma, lemma)
-        return self.builder.encode([(*form, glued, written)])
+        return self.builder.tokens[*form, glued, written]
 
     def end_sentence(self) -> None:
         if len(self.builder.codes) > self.builder.ends[-1]:

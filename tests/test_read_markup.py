@@ -65,6 +65,12 @@ def test_comments_hold_for_a_sentence_or_until_the_next_newdoc():
     assert corpus.documents == ("text 1",)
 
 
+def test_a_newdoc_keeps_the_facts_about_its_file(tmp_path):
+    (tmp_path / "a.conllu").write_text(f"# newdoc id = x\n{ROW}")
+    (tmp_path / "metadata.csv").write_text("file,genre\na.conllu,news\n")
+    assert ctm.read_corpus(tmp_path).segments["genre"].tolist() == ["news"]
+
+
 def test_endless_kinds_of_comments_do_not_make_endless_columns():
     corpus = read_text("".join(f"# note {n} = word\n{ROW}" for n in range(300)))
     assert len(corpus.segments.columns) == 203
@@ -94,6 +100,7 @@ def test_vertical_with_any_extension(tmp_path, suffix, text):
     ("text", "expected"),
     [
         ("The\tDT\ndogs\tNNS\n\n#\tSYM\n<\tSYM", "the/DT dogs/NNS | #/SYM </SYM"),
+        ('"<s n=""1"">"\t\n"Oh"\t"UH"\n""""\tSYM\n no \tDT', 'oh/UH "/SYM no/DT'),
         ("dogs\tdog\tnn2", "dogs/nn2"),
         ("Der\tART\nHund\tNN\nbellt\tVVFIN", "der/ART hund/NN bellt/VVFIN"),
         ("Psi\tpes\tk1gMnPc1\nběží\tběžet\tk5eAaImIp3nP", "psi/k1gMnPc1 běží/k5eAaImIp3nP"),

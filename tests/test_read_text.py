@@ -229,7 +229,10 @@ def test_normalizing_twice_changes_nothing(word):
     assert normalize(normalize(word)) == normalize(word)
 
 
-@given(st.text(max_size=60), st.sampled_from([None, "tagged", "conllu", "chat", "xml", "table"]))
+@given(
+    st.text(max_size=60),
+    st.sampled_from([None, "tagged", "conllu", "vertical", "trees", "chat", "xml", "table"]),
+)
 def test_any_text_is_read_or_refused_by_name(text, format):
     try:
         read_text(text, format=format, name="text 1")

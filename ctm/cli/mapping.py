@@ -63,7 +63,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add("--seed", type=int, default=0, metavar="N", help="another seed, another trial (default: 0)")
 
     add = parser.add_argument_group("reading (the format and encoding are detected)").add_argument
-    add("--format", help="text, segmented, tagged, conllu, chat, xml or table")
+    add("--format", help="text, segmented, tagged, conllu, vertical, trees, chat, xml or table")
     add("--encoding", help="such as utf-8 or gb18030")
     add("--language", help="tr or az, which have their own rule for lower case")
     add("--speakers", nargs="+", metavar="NAME", help="the speakers to keep in CHAT files")

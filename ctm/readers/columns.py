@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import cache
 from html import unescape
-from itertools import islice
+from itertools import chain, islice
 from operator import itemgetter
 
 from ctm.corpus import is_known_tag
@@ -14,7 +14,7 @@ from ctm.readers.outline import MARKUP, Outline, local
 from ctm.readers.reading import Reading
 
 _CONLLU = ["id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc"]
-_KEPT = ["form", "upos", "deprel", "lemma"]  # In the order of a `Form`.
+_KEPT = ["form", "upos", "deprel", "lemma"]  # A token's text, tag, role and lemma.
 _ID = re.compile(r"(\d{1,9})(?:([-.])(\d{1,9}))?")
 _ELEMENT = re.compile(r"<(/?)([^\s<>/]++)((?: [^\t]*|/)?)>")
 _ATTRIBUTE = re.compile(r"""(?<!\S)([\w:.-]+)=(?:"([^"]*)"|'([^']*)'|(\S+))""")
@@ -38,7 +38,7 @@ def column_format(lines: list[str]) -> str | None:
     if any(line.startswith(("# global.columns", "# sent_id =", "# sent_id=")) for line in lines):
         return "conllu"
     rows = _rows(lines)
-    if not rows or 2 * len(rows) <= sum(line[0] not in "<#" for line in lines):
+    if not rows or 2 * len(rows) <= sum(_unquoted(line)[0] not in "<#" for line in lines):
         return None
     if len(rows[0]) == len(_CONLLU) and all(_ID.fullmatch(row[0]) for row in rows):
         return "conllu"
@@ -47,7 +47,7 @@ def column_format(lines: list[str]) -> str | None:
 
 def _rows(lines: Iterable[str]) -> list[list[str]]:
     """Split the lines that have the commonest number of tabs."""
-    rows = [line.split("\t") for line in lines if "\t" in line]
+    rows = [list(map(_unquoted, line.split("\t"))) for line in lines if "\t" in line]
     width = Counter(map(len, rows)).most_common(1)
     return [row for row in rows if len(row) == width[0][0]]
 
@@ -97,7 +97,7 @@ def read_vertical(document: Document, reading: Reading) -> None:
     start = next(
         (i for i, line in enumerate(lines) if "\t" in line or line[:1] in ("<", "#", "@")), 0
     )
-    start += bool(lines and _HEADINGS.match(lines[start]))
+    start += bool(lines and _HEADINGS.match(lines[start][:300]))
     reading.leave_out("headers", "\n".join(lines[:start]))
     fields = _vertical_fields(_rows(lines[start:])) or ["form"]
     _TokenLines(document, reading, fields, vertical=True).read(start)
@@ -109,6 +109,7 @@ class _TokenLines:
     def __init__(self, document: Document, reading: Reading, fields: list[str], vertical: bool):
         self.document, self.reading, self.builder = document, reading, reading.builder
         self.fields, self.vertical, self.outline = fields, vertical, Outline(reading)
+        self.of_file = dict(self.builder.facts)
         self.comments: dict[str, str | None] = {}  # On the sentence at hand.
         self.glued = self.coca = False
 
@@ -118,10 +119,11 @@ class _TokenLines:
         form, index, misc = place["form"], place.get("id"), place.get("misc", -1)
         kept = itemgetter(*(place.get(field, -1) for field in _KEPT))
         parts, whole, no_space = 0, "", False  # Of a range, such as 2-3 del for de and el.
-        lines = enumerate(map(str.strip, self.document.lines(self.reading.report)), 1)
-        for number, line in islice(lines, start, None):
+        blocks = self.document.blocks(self.reading.report)
+        lines = chain.from_iterable(block.removesuffix("\n").split("\n") for block in blocks)
+        for number, line in islice(enumerate(map(str.strip, lines), 1), start, None):
             cells = line.split("\t")
-            if len(cells) != width or not line or line[0] in "#<" or not cells[form]:
+            if len(cells) != width or not line or line[0] in '#<"' or not cells[form]:
                 if self.structure(line):
                     continue
                 # In vertical files some tokens lack their last fields.
@@ -153,11 +155,11 @@ class _TokenLines:
         self.end_sentence()
 
     def encode(self, cells: tuple[str, ...], glued: bool, written: str | None = None) -> int:
-        text, tag, role, lemma = cells
+        text, tag, role, lemma = map(_unquoted, cells) if self.vertical else cells
         if self.vertical:
             text, lemma = _unescaped(text), _unescaped(_LEMMA_CLASS.sub("", lemma))
-        form = text, _BLANK.get(tag, tag), _BLANK.get(role, role), _BLANK.get(lemma, lemma)
-        return self.builder.tokens[*form, glued, written]
+        known = _BLANK.get(tag, tag), _BLANK.get(role, role), _BLANK.get(lemma, lemma)
+        return self.builder.tokens[text, *known, glued, written]
 
     def end_sentence(self) -> None:
         if len(self.builder.codes) > self.builder.ends[-1]:
@@ -172,7 +174,7 @@ class _TokenLines:
         elif line[0] == "#" and ("id" in self.fields or (" " in line and "\t" not in line)):
             self.end_sentence()
             self.comment(*line[1:].partition("=")[::2])
-        elif self.vertical and (element := _ELEMENT.fullmatch(line)):
+        elif self.vertical and (element := _ELEMENT.fullmatch(_unquoted(line))):
             name = local(element[2])
             self.glued |= name == "g"
             if element[1]:
@@ -187,7 +189,7 @@ class _TokenLines:
     def comment(self, name: str, value: str) -> None:
         name, value, facts = name.strip(), value.strip(), self.comments
         if name in ("newdoc", "newdoc id", "newdoc_id"):
-            self.builder.facts = {"document": self.outline.file, "newdoc": value}
+            self.builder.facts = {**self.of_file, "newdoc": value}
         elif value and name != "text" and len(name) <= 40 and not name.startswith("global."):
             if name.startswith("meta::"):
                 name, facts = name.removeprefix("meta::"), self.builder.facts
@@ -208,6 +210,12 @@ class _TokenLines:
         else:
             return False
         return True
+
+
+def _unquoted(cell: str) -> str:
+    """Take off the spaces and quotes that a spreadsheet puts around a cell."""
+    cell = cell.strip()
+    return cell[1:-1].replace('""', '"') if len(cell) > 2 and cell[0] == cell[-1] == '"' else cell
 
 
 def _unescaped(text: str) -> str:

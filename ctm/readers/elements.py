@@ -40,7 +40,7 @@ def read_xml(document: Document, reading: Reading) -> None:
         for number, block in enumerate(document.blocks(reading.report)):
             if number == 0:
                 # Many corpora are a row of <doc> with no root, and with a bare & here and there.
-                wrapped, careless = "<!DOCTYPE" not in block, block.lstrip().startswith("<doc ")
+                wrapped, careless = "<!DOCTYPE" not in block, "<?xml" not in block
                 block = re.sub(r"^\s*(<\?xml\s[^>]*>)?", r"\1" + "<_>" * wrapped, block)
             if careless and "<![CDATA[" not in block:
                 block = _STRAY.sub(lambda mark: f"&#{ord(mark[0])};", block)
@@ -70,7 +70,9 @@ class _XmlHandler:
         self.open: list[tuple[str, str, str | None]] = [("", "file", None)]
         self.text: list[str] = []
         self.token: dict[str, str] = {}  # The attributes of the open one.
-        self.last, self.joining, self.has_spaces = " ", False, False  # `last` is a character.
+        self.last = " "  # The character before `text`.
+        self.joining = False  # Whether a break inside a word has just been passed.
+        self.has_spaces = False  # Whether the file has put a space between any tokens.
         self.parser = parser = expat.ParserCreate()
         parser.buffer_text = True
         parser.UseForeignDTD(True)  # Sends names such as &eacute; to `entity`. No DTD is fetched.

@@ -15,7 +15,10 @@ _EXTENSIONS = {
     "table": EXCEL,
 }
 _CHAT = re.compile(rb"\s*(@(UTF8|Begin)\s|\*[A-Z0-9]{3}:\t)")
-_XML = re.compile(r"(?is)<(\?xml|doc|text|tei|corpus)[\s>]|<[a-z][\w:]*[\s>].*</[\w:]+>$")
+_XML = re.compile(
+    r"<(\?xml|!doctype|doc|text|tei|corpus)[\s>]|(<[^<>]+>\s*)*<w[\s>]|<[\w:]+[\s>].*</[\w:]+>$",
+    re.IGNORECASE | re.DOTALL,
+)
 _LAYOUTS = data_table("layouts")
 _SUSPECT = re.compile(r"""[\t\d=<\[\](){}\\]|^"|[^A-Z] [A-Z]+$| [A-Z]{2}""")
 _CODE_IN_MARKDOWN = re.compile(r"(?ms)^```.*?(^```|\Z)")

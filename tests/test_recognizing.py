@@ -9,7 +9,7 @@ from ctm.readers import read_text
 
 HEADER = "These were gathered by our class, and may be used for teaching.\n" * 10
 NOT_PROSE = [
-    ("subtitles", "1\n00:00:01,000 --> 00:00:03,000\nNear the river.\n\n"),
+    ("subtitles", "Part one\n1\n00:00:01,000 --> 00:00:03,000\nNear the river.\n\n"),
     ("time stamps", "Speaker 2  00:00:09\nNear the river.\n"),
     ("time stamps", "Ann Lee  0:09\nNear the river,\nwhere we met.\n"),
     ("time stamps", "[00:00:09] Ann: Near the river.\n[00:00:12] Bob: Oh.\n"),

@@ -72,7 +72,8 @@ def read_corpus(
         Folders, .zip and .gz files are read with their sub-folders, in natural order, without
         hidden and empty files, README, LICENSE and this package's own results. A metadata.csv
         among them gives its columns to the files that it names.
-    format : "text", "segmented", "tagged", "conllu", "vertical", "trees", "chat", "xml" or "table", optional
+    format : str, optional
+        "text", "segmented", "tagged", "conllu", "vertical", "trees", "chat", "xml" or "table".
         Left out, it follows from each file's extension or content.
     encoding : str, optional
         Such as "utf-8" or "gb18030". Left out, it is detected for each file.

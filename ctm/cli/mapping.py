@@ -40,7 +40,8 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         default=[],
         metavar="FILE",
         help="write the vectors of the whole lexicon too: .csv, .vec (word2vec), .mat (MATLAB), "
-        ".dat (SOM_PAK), .dislex, .dtbl (Emergent) or .tsv (Embedding Projector); or the map: "
+        ".dat (SOM_PAK; or Emergent, with --export-format emergent), .dislex or .tsv (Embedding "
+        "Projector); or the map: "
         ".cod (SOM_PAK) or .npz (for ctm.load). May be repeated",
     )
     add("--export-format", choices=FORMATS, help="the format, where the extension does not tell")

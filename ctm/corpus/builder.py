@@ -1,6 +1,7 @@
 """Collect a corpus piece by piece, in four bytes a token."""
 
 import json
+import unicodedata
 from array import array
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import Any, NamedTuple
@@ -110,24 +111,26 @@ class CorpusBuilder:
 
         This uses the builder up.
         """
-        numberings = {name: Numbering() for name in ["word", "written", *ANNOTATIONS]}
-        coded = {name: array("i") for name in numberings}
-        glued = np.zeros(len(self.tokens), bool)
-        for row, token in enumerate(self.tokens):
-            form = Form(token) if isinstance(token, str) else Form(*token)
-            word, glued[row] = spell(form.text), form.glued
-            written = form.text if form.written is None else form.written
-            role = form.role and form.role.partition(":")[0]
-            values = word, None if written == word else written, form.tag, role, form.lemma
-            for (name, numbering), value in zip(numberings.items(), values, strict=True):
-                coded[name].append(-1 if value is None else numbering[value])
+        texts, tags, roles, lemmas, glued, written = map(self._field, range(len(Form._fields)))
+        words = list(map(spell, texts))
+        shown = (text if own is None else own for text, own in zip(texts, written, strict=True))
+        fields = {
+            "word": words,
+            "written": (None if a == b else a for a, b in zip(shown, words, strict=True)),
+            "tag": tags,
+            "role": (role and role.partition(":")[0] for role in roles),
+            "lemma": (lemma and unicodedata.normalize("NFC", lemma) for lemma in lemmas),
+        }
+        numberings = {name: Numbering() for name in fields}
+        coded = {name: numberings[name].of(values) for name, values in fields.items()}
+        del texts, words, written, lemmas, fields
         # The words lie scattered through the memory that reading used. Copied out and back, they
         # lie together, and the rest returns to the system.
         packed = json.dumps(list(map(list, numberings.values())), ensure_ascii=False)
         for numbering in (self.tokens, *numberings.values()):
             numbering.clear()
         forms = {
-            name: categorical(np.asarray(coded[name]), values)
+            name: categorical(coded[name], values)
             for name, values in zip(coded, json.loads(packed), strict=True)
             if values or name not in ANNOTATIONS
         }
@@ -136,7 +139,17 @@ class CorpusBuilder:
             for name, column in self._columns.items()
         }
         segments = segment_table(np.diff(self.ends).astype(np.int32), facts)
-        return np.asarray(self.codes), pd.DataFrame(forms | {"glued": glued}), segments
+        return (
+            np.asarray(self.codes),
+            pd.DataFrame(forms | {"glued": np.array(glued, bool)}),
+            segments,
+        )
+
+    def _field(self, number: int) -> list[Any]:
+        """List one field of every form, with None where a token stops short of it."""
+        if number == 0:
+            return [token if isinstance(token, str) else token[0] for token in self.tokens]
+        return [None if isinstance(t, str) or len(t) <= number else t[number] for t in self.tokens]
 
     def _column(self, name: str) -> _Column:
         return self._columns.get(name) or self._columns.setdefault(name, _Column())

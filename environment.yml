@@ -29,6 +29,8 @@ dependencies:
   - pip:
       - dragonmapper>=0.3
       - firecrawl-anydoc>=0.2.5
+      - icu4py>=1.2
+      - opencc>=1.1.9
       - pypdfium2>=5
       - pysubs2>=1.8
       - turbohtml>=1.16

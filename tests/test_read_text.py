@@ -1,5 +1,6 @@
 """Running, segmented and tagged text: what the tokens are, and how the layout is recognized."""
 
+import re
 import textwrap
 import unicodedata
 from collections import Counter
@@ -32,13 +33,13 @@ def words(text, **options):
         ("ΟΔΟΣ οδος, ΟΔΟΣ.ΣΟΦΟΣ", "οδος οδος οδος σοφος"),
         ("Straße STRAẞE Maße Masse", "straße straße maße masse"),
         ("İstanbul istanbul", "istanbul istanbul"),
-        ('ג׳ירפה צה״ל צה"ל "שָׁלוֹם" וכו׳', 'ג׳ירפה צה״ל צה"ל שָׁלוֹם וכו׳'),
+        ('ג׳ירפה צה״ל צה"ל "שָׁלוֹם" וכו׳', "ג׳ירפה צה״ל צה״ל שָׁלוֹם וכו׳"),
         ("\u200fكَتَبَ الولد، ٣٫٥\u200e", "كَتَبَ الولد ٣٫٥"),
         ("ශ්\u200dරී ലവന്\u200d தமிழ்", "ශ්\u200dරී ലവന്\u200d தமிழ்"),
         (unicodedata.normalize("NFD", "고양이가 Việt"), "고양이가 việt"),
         ("3.14 in 1,000 cases, page 3. 4 end.Next", "3.14 in 1,000 cases page 3 4 end next"),
         ("well-known _snake_case_ dogs' 'tis", "well known snake case dogs tis"),
-        ("col·lecció l’home a\u00a0b", "col·lecció l'home a b"),
+        ("col·lecció l’home a\u00a0b", "col·lecció l' home a b"),
         ("價格是3.5元", "價格 是 3.5 元"),
         ("He said ありがとう and แมว to the waiter", "he said ありがとう and แมว to the waiter"),
         ("ខ្ញុំ\u200bចូលចិត្ត\u200bឆ្មា", "ខ្ញុំ ចូលចិត្ត ឆ្មា"),
@@ -100,7 +101,10 @@ def test_tagged(text, pairs):
         ("我喜欢看ドラえもん这部动画片和其他节目", "text"),
         ("The/at-tl Town/np-tl said/vbd ./.", "tagged"),
         ("1/2 3/4 10/12/2020", "text"),
-        ("https://a.example/one https://b.example/two", "text"),
+        (
+            "https://a.example/one https://b.example/two https://c.example/a https://d.example/b x",
+            "text",
+        ),
         ("kissa/subst juo/teko maitoa/subst\n" * 10, "tagged"),
         ("小猫喜欢喝牛奶 小狗喜欢啃骨头", "text"),
         ("我用 Python 写了 3 个 app", "text"),
@@ -117,18 +121,24 @@ def test_layout_is_recognized(text, layout):
 
 
 @pytest.mark.parametrize(
-    ("text", "language"),
+    "expected",
     [
-        ("猫が牛乳を飲みます。東京大学の研究者です。", "Japanese"),
-        ("แมวชอบกินปลาทุกวัน สุนัขชอบวิ่งเล่นในสวน", "Thai"),
-        ("ខ្ញុំចូលចិត្តឆ្មាណាស់", "Khmer"),
-        ("ແມວມັກກິນປາ", "Lao"),
-        ("ကြောင်သည်ငါးစားသည်", "Burmese"),
+        "猫 が 牛乳 を 飲む 東京 大学 の 研究者 です",
+        "แมว ชอบ กิน ปลา ทุก วัน",
+        "ខ្ញុំ ចូលចិត្ត ឆ្មា ណាស់",
+        "ແມວ ມັກ ກິນ ປາ",
+        "ကြောင် သည် ငါး",
     ],
 )
-def test_other_scripts_without_spaces_must_be_segmented_first(text, language):
-    with pytest.raises(ValueError, match=f"{language}.*Segment"):
-        read_text(text)
+def test_other_scripts_without_spaces_are_cut_by_icu(expected):
+    corpus = read_text(expected.replace(" ", ""))
+    assert list(corpus.tokens) == expected.split()
+    assert re.fullmatch(r"ICU [\d.]+", corpus.source["segmenter"])
+
+
+def test_tibetan_must_be_segmented_first():
+    with pytest.raises(ValueError, match=r"Tibetan.*Segment"):
+        read_text("བོད་སྐད་ཡིན།")
 
 
 def test_format_overrides_the_guess():
@@ -164,9 +174,12 @@ def test_jieba_tags_and_takes_a_dictionary_in_silence(tmp_path, capfd):
 
 def gutenberg(book, this="THE"):
     return (
-        f"The header\n*** START OF {this} PROJECT GUTENBERG EBOOK A LONG\nTITLE ***"
+        "The Project Gutenberg eBook of A Title\n\nThis eBook is for the use of all.\nTitle: A\n"
+        f"*** START OF {this} PROJECT GUTENBERG EBOOK A LONG\nTITLE ***"
         f"\n\nProduced by Someone\n\n{book}\n\nEnd of Project Gutenberg's Title\n"
-        f"***END OF {this} PROJECT GUTENBERG EBOOK TITLE***\n" + "License terms.\n" * 50
+        f"***END OF {this} PROJECT GUTENBERG EBOOK TITLE***\nUpdated editions will come.\n"
+        + "License terms.\n" * 50
+        + "Write to hear about new eBooks.\n"
     )
 
 
@@ -176,6 +189,23 @@ def test_gutenberg_gives_the_book_alone(this, monkeypatch):
     assert words("I read Project Gutenberg books") == "i read project gutenberg books"
     monkeypatch.setattr(documents, "BLOCK", 200)
     assert words(gutenberg("Once more.\n" * 99, this)) == " ".join(["once more"] * 99)
+
+
+@pytest.mark.parametrize("block", [200, 1 << 20])
+@pytest.mark.parametrize(
+    "own",
+    ["My notes\n", "I read Project Gutenberg books\n", "Well\nend of Project Gutenberg\nmore\n"],
+)
+def test_ones_own_text_around_a_gutenberg_book_is_kept(own, block, monkeypatch):
+    monkeypatch.setattr(documents, "BLOCK", block)
+    mine, book = " ".join(own.lower().split()), gutenberg("One")
+    assert words(own) == mine and "left out" not in read_text(own).source
+    assert words(own + book + own + book + own) == f"{mine} one {mine} one {mine}"
+    bare = "*** START OF THE PROJECT GUTENBERG EBOOK 1 ***\nOne\n"
+    ending = "*** END OF THE PROJECT GUTENBERG EBOOK 1 ***\n"
+    assert words(own + bare + ending + own) == f"{mine} one {mine}"
+    count = len(re.findall(r"[\w']+", book)) - 1
+    assert f"license ({count} words)" in read_text(own + book).source["left out"]
 
 
 def test_two_releases_of_a_book_give_the_same_words(samples):

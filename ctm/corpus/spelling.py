@@ -17,28 +17,76 @@ NOT_EMOJI = r"(?![\ufe0f\u20e3])"
 # A spreadsheet would run a cell that starts so. With one more apostrophe before it, it is text.
 FORMULA = regex.compile(r"['\s]*[-=+@＝＋－＠]")
 
-_LETTER_OR_DIGIT = regex.compile(r"[\p{L}\p{N}]" + NOT_EMOJI)
-_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF10, 0xFF5B) if chr(code).isalnum()}
+# The scripts that have no spaces between words, as the inside of a character class.
+KANA = r"\p{Hiragana}\p{Katakana}ーｰﾞﾟ"
+SOUTHEAST_ASIAN = r"\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_SPACED = rf"[\w--[\p{{Han}}{KANA}{SOUTHEAST_ASIAN}]]"
+_PATH = rf"(?: {_SPACED} | [-+=&%\#@~/] | [.,:;?!*'()]{{1,3}} (?= {_SPACED} | [/?\#%] ) )"
+_HOST = r"(?: [a-zA-Z\d-]{1,63}+ \. ){1,5}"
+# A link, an e-mail address or a mention, as a verbose pattern.
+ADDRESS = rf"""
+    (?: (?i: (?:https?|ftp):// | www\. (?=\w) | mailto: (?=\w) ) {_PATH}++
+    | {_SPACED} [{_SPACED}.+-]{{0,63}}+ @ {_HOST} [a-zA-Z]{{2,}}
+    | (?=\w) {_HOST} (?: com | org | net | edu | gov | (?: co|ly|be|me|gl|io|cn|uk|de ) (?=/\w) )
+      (?: \.[a-z]{{2}} )? (?!{_SPACED}) (?: / {_PATH}*+ )?
+    | (?<!{_SPACED}) @ (?! \d++ \b )
+      (?: {_SPACED}++ (?: [.@-] [a-z] {_SPACED}*+ )*+ | \w{{1,15}}+ (?!\w) )
+    )"""
+FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF10, 0xFF5B) if chr(code).isalnum()}
+# What people type for an apostrophe.
+APOSTROPHE = regex.compile(
+    rf"[’‘ʼ´`′＇](?<=[{_SPACED}&&[\p{{L}}\p{{M}}]].)(?=[{_SPACED}&&\p{{L}}])", regex.V1
+)
+MAX_MARKS = 200  # Putting a run of combining marks in order takes quadratic time.
+
+_ADDRESS = regex.compile(ADDRESS, regex.VERBOSE | regex.V1)
+_TATWEEL = "\u0640"  # It stretches an Arabic word, and Unicode counts it as a letter.
+_LETTER_OR_DIGIT = regex.compile(rf"(?!{_TATWEEL})[\p{{L}}\p{{N}}]{NOT_EMOJI}")
+# Ligatures, presentation forms (short of whole phrases) and half-width kana.
+_SHAPED = regex.compile(r"[Ĳĳ\ufb00-\ufdf9\ufe70-\ufefc\uff66-\uff9f]")
+_GERESH = regex.compile(r"""(?<=\p{Hebrew})(?:(["”“]|'')|')(?=\p{Hebrew})""")
+_TYPOGRAPHIC = regex.compile(r"[\P{L}Ĳĳʼ\u0640\ufb00-\uffff]")  # A quick first test.
+_MANY_MARKS = regex.compile(rf"(?<!\p{{M}})\p{{M}}{{{MAX_MARKS + 1}}}")
 _DOTLESS = {"tr", "tur", "turkish", "az", "aze", "azerbaijani"}  # Languages in which I is ı.
 
 
 def are_words(tokens: Iterable[str]) -> np.ndarray:
-    """Mark the tokens with a letter or digit in them. The others are punctuation."""
-    search = _LETTER_OR_DIGIT.search
-    return np.fromiter((token.isalnum() or bool(search(token)) for token in tokens), dtype=bool)
+    """Mark the tokens with a letter or digit in them, other than links, addresses and mentions."""
+    return np.fromiter(map(is_word, tokens), dtype=bool)
+
+
+def is_word(token: str) -> bool:
+    """Tell the same of one token."""
+    if token.isalnum() and token[0] != _TATWEEL:
+        return True
+    return bool(_LETTER_OR_DIGIT.search(token)) and not _ADDRESS.match(token)
+
+
+def _plain_letters(word: str) -> str:
+    """Spell alike what differs only in typography."""
+    if len(word) <= MAX_MARKS and not _TYPOGRAPHIC.search(word):
+        return unicodedata.normalize("NFC", word)
+    word = _SHAPED.sub(lambda shape: unicodedata.normalize("NFKC", shape[0]).strip(), word)
+    word = (INVISIBLE.sub("", word.replace(_TATWEEL, "")) or word).translate(FULL_WIDTH)
+    if len(word) > MAX_MARKS and _MANY_MARKS.search(word):
+        raise ValueError(
+            f"{word[:3]!r} starts a word with over {MAX_MARKS} combining marks (such as accents) "
+            "in a row. Remove them."
+        )
+    word = APOSTROPHE.sub("'", unicodedata.normalize("NFC", word))
+    if "’" in word and _LETTER_OR_DIGIT.search(word) and not HAN.search(word):
+        word = word.replace("’", "'")
+    return _GERESH.sub(lambda mark: "״" if mark[1] else "׳", word)
 
 
 def normalize(word: str, *, lowercase: bool = True, language: str | None = None) -> str:
     """Spell `word` as the readers do.
 
-    That is NFC and lower case, with ASCII for full-width letters and digits and for a curly
-    apostrophe, and without invisible characters. `language` matters for Turkish and Azerbaijani.
+    That is NFC and lower case, with plain letters for full-width ones and ligatures, one kind of
+    apostrophe, and no invisible characters. `language` matters for Turkish and Azerbaijani.
     """
-    if not word.isascii() or "\0" in word:
-        word = (INVISIBLE.sub("", word) or word).translate(_FULL_WIDTH)
-        if "’" in word and _LETTER_OR_DIGIT.search(word) and not HAN.search(word):
-            word = word.replace("’", "'")
-        word = unicodedata.normalize("NFC", word)
+    if not word.isascii() or "\0" in word or "`" in word:
+        word = _plain_letters(word)
     if not lowercase:
         return word
     if language and language.lower().replace("_", "-").partition("-")[0] in _DOTLESS:

@@ -28,10 +28,11 @@ from ctm.readers.elements import read_xml
 from ctm.readers.finding import Found, find_documents
 from ctm.readers.metadata import add_metadata
 from ctm.readers.plain import read_plain
-from ctm.readers.reading import Options, Reading, UserWord
+from ctm.readers.reading import Options, Reading
 from ctm.readers.recognizing import format_of
 from ctm.readers.table import read_table
 from ctm.readers.trees import read_trees
+from ctm.readers.unspaced import UserWord
 
 READERS: dict[str, Callable[[Document, Reading], str | None]] = {
     "text": read_plain,
@@ -220,6 +221,7 @@ def _read_document(document: Document, reading: Reading) -> None:
     text, kind = as_text(document, reading)
     format = reading.options.format or format_of(text)
     layout = READERS[format](text, reading) or format
+    reading.check_spelling(document)
     if len(reading.builder.codes) > before or isinstance(document.content, str):
         reading.facts["format", kind if kind and layout == "text" else layout] += 1
         if document.encoding:

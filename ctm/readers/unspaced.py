@@ -1,0 +1,192 @@
+"""Recognize the scripts that have no spaces between words, and have libraries cut them."""
+
+import logging
+import unicodedata
+import warnings
+from collections import Counter
+from collections.abc import Callable, Iterator
+from functools import cache, cached_property, lru_cache
+from importlib.metadata import version
+from itertools import pairwise
+from threading import Lock
+
+import regex
+
+from ctm._util import counted
+from ctm.corpus import HAN
+from ctm.corpus.spelling import KANA, SOUTHEAST_ASIAN
+
+UserWord = tuple[str, int | None, str | None]
+"""An entry of a user's dictionary: the word, and perhaps its frequency and tag."""
+Piece = tuple[str, str | None]
+"""A word, and perhaps its tag."""
+
+UNSPACED = regex.compile(rf"[\p{{Han}}{KANA}{SOUTHEAST_ASIAN}\p{{Tibetan}}]")
+_LETTER = regex.compile(r"\p{L}")
+_CHINESE_MARK = regex.compile(r"[，。！？；：、]")
+_LETTERS_OF = {
+    name: regex.compile(rf"[[{scripts}]&&\p{{L}}]", regex.V1)
+    for name, scripts in {
+        "Japanese": KANA,
+        "Korean": r"\p{Hangul}",
+        "Southeast Asian": SOUTHEAST_ASIAN,
+        "Tibetan": r"\p{Tibetan}",
+    }.items()
+}
+_LONGEST_HANJA = 8  # In Korean, more Chinese characters than this with no Hangul are Chinese.
+_loading = Lock()
+
+
+def script_of(sample: str) -> str | None:
+    """Name the script that most of `sample` is in, if it may take a segmenter."""
+    if sample.isascii() or not UNSPACED.search(sample):
+        return None
+    han = len(HAN.findall(sample))
+    counts = {name: len(letter.findall(sample)) for name, letter in _LETTERS_OF.items()}
+    # Japanese and Korean have Chinese characters too, and one of these is worth several letters.
+    mixed = max(["Japanese", "Korean"], key=counts.__getitem__)
+    chinese = "traditional Chinese" if _lead_of_traditional(sample) > 0 else "Chinese"
+    counts[mixed if 2.5 * counts[mixed] > han else chinese] = counts[mixed] + 3 * han
+    script = max(counts, key=counts.__getitem__)
+    return script if 2 * counts[script] > len(_LETTER.findall(sample)) + 2 * han else None
+
+
+def script_of_chunk(chunk: str, around: str | None) -> str | None:
+    """Settle by whose rules `chunk` is cut, in a document whose script is `around`."""
+    if around in ("Japanese", "traditional Chinese") or not UNSPACED.search(chunk):
+        return around
+    han = len(HAN.findall(chunk))
+    kana, hangul = (len(_LETTERS_OF[name].findall(chunk)) for name in ("Japanese", "Korean"))
+    if 2.5 * kana > han and (around != "Chinese" or kana > _LONGEST_HANJA):
+        return "Japanese"
+    if around != "Chinese" and (hangul or (around == "Korean" and han <= _LONGEST_HANJA)):
+        return "Korean"
+    return "traditional Chinese" if _lead_of_traditional(chunk) > 1 else "Chinese"
+
+
+def _lead_of_traditional(text: str) -> int:
+    """Count how many more of the Chinese characters are in Big5 than in the simplified set."""
+    han = "".join(HAN.findall(text))
+    return (len(han.encode("big5", "ignore")) - len(han.encode("gb2312", "ignore"))) // 2
+
+
+def is_segmented(sample: str, script: str | None) -> bool:
+    """Tell whether spaces were put between the words of `sample`, and not just its phrases."""
+    if script in (None, "Korean"):
+        return False
+    lines = [line.split() for line in sample.split("\n")]
+    words = [item for line in lines for item in line if UNSPACED.search(item)]
+    lengths = [len(_LETTER.findall(word)) for word in words]
+    longest_mean = 6 if script in ("Southeast Asian", "Tibetan") else 3.5
+    # In raw Chinese the spaces are around numbers and foreign words, or after punctuation.
+    spaces = sum(
+        bool(_LETTER.match(b) and not (a[-1].isascii() or b[0].isascii()))
+        for line in lines
+        for a, b in pairwise(line)
+    )
+    stuck = sum(bool(_CHINESE_MARK.search(word)) for word in words)
+    return (
+        sum(lengths) <= longest_mean * len(words)
+        and 4 * spaces >= len(words)
+        and 3 * stuck < len(words)
+    )
+
+
+class Segmenter:
+    """Cuts Chinese with jieba and other scripts with ICU, and notes in `facts` which it used."""
+
+    def __init__(
+        self, tags: bool, user_words: tuple[UserWord, ...], facts: Counter[tuple[str, str]]
+    ) -> None:
+        self.tags, self.user_words, self.facts = tags, user_words, facts
+        self._tags = {word: tag for word, frequency, tag in user_words if frequency != 0}
+        self._kept: dict[bool, regex.Pattern] = {}
+        self._added = f" with {counted(len(user_words), 'added word')}" * bool(user_words)
+
+    def kept_whole(self, text: str, script: str | None) -> Iterator[tuple[int, int, Piece]]:
+        """Find the user's words that no segmenter can be told of: 卡拉OK, and all of ICU's."""
+        if not self._tags or not UNSPACED.search(text):
+            return
+        if (japanese := script == "Japanese") not in self._kept:
+            words = [w for w in self._tags if UNSPACED.search(w) and (japanese or HAN.sub("", w))]
+            self._kept[japanese] = regex.compile(
+                r"\L<words>" if words else "(?!)", words=words, ignore_unused=True
+            )
+        for found in self._kept[japanese].finditer(text):
+            yield *found.span(), (found[0], (self._tags[found[0]] or "x") if self.tags else None)
+
+    def cut(self, run: str, script: str | None) -> Iterator[Piece]:
+        """Cut a run of letters into words that join up to it."""
+        if script == "Japanese" or not HAN.match(run):
+            from icu4py import icu_version
+            from icu4py.breakers import WordBreaker
+
+            self.facts["segmenter", f"ICU {icu_version}{self._added}"] += 1
+            yield from ((word, None) for word in WordBreaker(run, "ja"))
+            return
+        self.facts["segmenter", _named("jieba") + self._added] += 1
+        twin, start = unicodedata.normalize("NFC", run), 0
+        if script == "traditional Chinese":
+            self.facts["segmenter", f"aided by {_named('OpenCC')}"] += 1
+            pieces = self._traditional(_simplified(twin))
+        else:
+            pieces = self._chinese(twin)
+        for word, tag in pieces:
+            yield run[start : start + len(word)], tag
+            start += len(word)
+
+    @cached_property
+    def _chinese(self) -> Callable[[str], Iterator[Piece]]:
+        with _loading:
+            return _jieba(self.tags, self.user_words)
+
+    @cached_property
+    def _traditional(self) -> Callable[[str], Iterator[Piece]]:
+        twins = tuple((_simplified(word), count, tag) for word, count, tag in self.user_words)
+        with _loading:
+            return _jieba(self.tags, twins)
+
+
+@cache
+def _named(library: str) -> str:
+    return f"{library} {version(library)}"
+
+
+@cache
+def _converter() -> Callable[[str], str]:
+    from opencc import OpenCC
+
+    return OpenCC("tw2s").convert
+
+
+def _simplified(text: str) -> str:
+    """Give the twin in simplified characters, which jieba knows better, if it is as long."""
+    twin = _converter()(text)
+    return twin if len(twin) == len(text) else text
+
+
+@lru_cache(maxsize=2)
+def _jieba(tags: bool, user_words: tuple[UserWord, ...]) -> Callable[[str], Iterator[Piece]]:
+    """Make a cutter with a dictionary of its own, so that one user's words affect no other text."""
+    with warnings.catch_warnings(action="ignore"):
+        import jieba
+
+        if tags:
+            import jieba.posseg
+    jieba.setLogLevel(logging.CRITICAL)
+    cutter = jieba.Tokenizer()
+    cutter.initialize()
+    # jieba would note a frequency of 0 in a list that all its cutters share.
+    banned = {word for word, frequency, _ in user_words if frequency == 0}
+    for entry in user_words:
+        if entry[0] not in banned:
+            cutter.add_word(*entry)
+    cutter.FREQ.update(dict.fromkeys(banned, 0))
+    tagger = jieba.posseg.POSTokenizer(cutter) if tags else None
+
+    def cut(run: str) -> Iterator[Piece]:
+        for word, tag in tagger.cut(run) if tagger else ((word, None) for word in cutter.cut(run)):
+            for part in word if word in banned else [word]:
+                yield part, tag
+
+    return cut

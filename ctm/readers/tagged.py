@@ -87,7 +87,8 @@ def header_length(text: str, document: Document, asked: bool) -> int:
     if sum(map(text.count, _TAGGED)) < _RUN / 2:
         return 0
     ends = (len(text) * tenth // 10 for tenth in range(10, 0, -1))
-    runs = (" ".join(text[max(0, end - 1000) : end].split()[-_RUN:]) for end in ends)
+    windows = (text[max(0, end - 1000) : end].split()[-_RUN:] for end in ends)
+    runs = (" ".join(items) for items in windows if len(items) >= _RUN / 2)
     if not (run := next(filter(is_tagged, runs), None)):
         return 0
     mark, length = tag_mark(run)[0], 0

@@ -113,7 +113,8 @@ class Segmenter:
                 r"\L<words>" if words else "(?!)", words=words, ignore_unused=True
             )
         for found in self._kept[japanese].finditer(text):
-            yield *found.span(), (found[0], (self._tags[found[0]] or "x") if self.tags else None)
+            tag = (self._tags[found[0]] or "x") if self.tags else None
+            yield found.start(), found.end(), (found[0], tag)
 
     def cut(self, run: str, script: str | None) -> Iterator[Piece]:
         """Cut a run of letters into words that join up to it."""

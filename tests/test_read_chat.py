@@ -14,7 +14,7 @@ def transcript(age, *lines):
 
 
 def test_marks_of_manner_are_no_part_of_a_word():
-    corpus = read_text("*CHI:\t↫s-s↫sock ☺nice☺ ⁎low⁎ ∙hh ⌈2 ca\x02\x01t\x02\x02s⌉2 ↗ .")
+    corpus = read_text("*CHI:\t↫s-s↫sock ☺nice☺ (.)⁎low⁎ ∙hh ⌈2 ca\x02\x01t\x02\x02s⌉2 ↗ .")
     assert list(corpus.tokens) == ["sock", "nice", "low", "cats", "."]
 
 

@@ -15,9 +15,9 @@ MAX_DEPTH = 50  # On deeper brackets it takes quadratic time.
 _LINE = re.compile(r"[@%\s]|\*[^\s:]+:")
 _ID_FIELDS = ["language", "corpus", "speaker", "age", "sex", "group", "ses", "role", "education"]
 _TIERS = {"%mor": "%gra", "%xmor": "%xgra", "%umor": "%ugra"}  # Morphology, and its relations.
-# Underlining, stutters, and Conversation Analysis's marks of breath, overlap, pitch and voice.
+# Underlining, stutters, pauses, and the marks of breath, overlap, pitch and voice.
 _MANNER = re.compile(
-    r"\x02[\x01-\x04]|[\x01-\x04]|↫[^↫\s]*↫|∙h*\b|[⌈⌉⌊⌋]\d?|\+?[≈≋]"
+    r"\x02[\x01-\x04]|[\x01-\x04]|↫[^↫\s]*↫|∙h*\b|[⌈⌉⌊⌋]\d?|\+?[≈≋]|\(\.{1,3}\)"
     r"|[↫∙⇗↗→↘⇘∞↑↓ˈˌ°∆∇≠⁎⁇◉▁▔☺☻♋ΫἩ∬∮§∾↻⤇⤆⁑]"
 )
 _INSIDE_WORD = re.compile(r"[:^]|\$.*")  # A drawl as in mi:lk, a pause, or a part of speech.

@@ -22,6 +22,12 @@ def samples():
     return SHARED / "samples"
 
 
+@pytest.fixture
+def no_bars(monkeypatch):
+    """Keep progress bars out of the output, however slow the machine is."""
+    monkeypatch.setattr("ctm._util.progress.PATIENCE", 3600)
+
+
 @pytest.fixture(autouse=True)
 def same_environment():
     """Undo what Dask sets for its workers: its malloc setting slows later kernels threefold."""

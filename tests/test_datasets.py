@@ -135,7 +135,7 @@ def web(tmp_path, monkeypatch):
         yield web
 
 
-def test_a_download_is_made_once(web, capsys):
+def test_a_download_is_made_once(web, capsys, no_bars):
     for _ in range(2):
         assert list(ctm.datasets.grimm().tokens) == ["the", "golden", "bird", "a", "king", "."]
     assert web.requests == ["/2591.txt"]

@@ -147,7 +147,7 @@ def test_one_text_in_three_formats(samples):
     [
         ("(S (NP (DT The) (NN owl)) (VP (VBD slept)))", "the/DT owl/NN slept/VBD"),
         (
-            "( (S (NP (-NONE- 0) (NP *T*-1))\n (-LRB- -LRB-) (NN a-LRB-b-RRB-)) )\n((X (CD 1\\/2)))",
+            "( (S (NP (-NONE- 0) (NP *T*-1))\n (-LRB- -LRB-) (NN a-LRB-b-RRB-)))\n((X (CD 1\\/2)))",
             "(/-LRB- a(b)/NN | 1/2/CD",
         ),
         ("(S (NP the old owl) (VP (V slept)))", "the old owl slept/V"),

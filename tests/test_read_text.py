@@ -161,7 +161,7 @@ def test_wrapped_chinese_is_rejoined_and_a_list_is_not():
     assert words("大\n学\n生\n活\n") == "大 学 生 活"
 
 
-def test_jieba_tags_and_takes_a_dictionary_in_silence(tmp_path, capfd):
+def test_jieba_tags_and_takes_a_dictionary_in_silence(tmp_path, capfd, no_bars):
     text = "小猫喜欢咕噜牛奶和唱卡拉ＯＫ"
     (tmp_path / "words.txt").write_text("咕噜牛奶 nz\r\n卡拉OK 5 n\r\n", encoding="utf-8-sig")
     tags = read_text(text, tags=True, user_dict=tmp_path / "words.txt").word_tags()

@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import cache
-from html import unescape
 from itertools import chain, islice
 from operator import itemgetter
 
@@ -12,6 +11,7 @@ from ctm.corpus import is_known_tag
 from ctm.readers.documents import Document
 from ctm.readers.outline import MARKUP, Outline, local
 from ctm.readers.reading import Reading
+from ctm.readers.running import unescaped
 
 _CONLLU = ["id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc"]
 _KEPT = ["form", "upos", "deprel", "lemma"]  # A token's text, tag, role and lemma.
@@ -19,7 +19,6 @@ _ID = re.compile(r"(\d{1,9})(?:([-.])(\d{1,9}))?")
 _ELEMENT = re.compile(r"<(/?)([^\s<>/]++)((?: [^\t]*|/)?)>")
 _ATTRIBUTE = re.compile(r"""(?<!\S)([\w:.-]+)=(?:"([^"]*)"|'([^']*)'|(\S+))""")
 _LEMMA_CLASS = re.compile(r"(?<=\w\w)-[nvjadcipmx]$")  # Sketch Engine writes dog-n.
-_ENTITY = re.compile(r"&#?\w+;")
 _TAG = re.compile(r"[A-Z]([A-Z\d$:+-][!-~]*)?|[a-z]+\d[!-~]*")
 _BLANK = dict.fromkeys(["", "_", "<unknown>", "@card@"])
 _HEADINGS = re.compile(r"(?i)(.*\t)?(word|token|form)\t(.*\t)?(lemma|u?pos|tag|class)\b")
@@ -157,7 +156,7 @@ class _TokenLines:
     def encode(self, cells: tuple[str, ...], glued: bool, written: str | None = None) -> int:
         text, tag, role, lemma = map(_unquoted, cells) if self.vertical else cells
         if self.vertical:
-            text, lemma = _unescaped(text), _unescaped(_LEMMA_CLASS.sub("", lemma))
+            text, lemma = unescaped(text), unescaped(_LEMMA_CLASS.sub("", lemma))
         known = _BLANK.get(tag, tag), _BLANK.get(role, role), _BLANK.get(lemma, lemma)
         return self.builder.tokens[text, *known, glued, written]
 
@@ -181,7 +180,7 @@ class _TokenLines:
                 self.outline.close(name)
             elif not line.endswith("/>"):
                 pairs = _ATTRIBUTE.findall(element[3])
-                self.outline.open(name, {key: _unescaped("".join(value)) for key, *value in pairs})
+                self.outline.open(name, {key: unescaped("".join(value)) for key, *value in pairs})
         else:
             return False
         return True
@@ -216,7 +215,3 @@ def _unquoted(cell: str) -> str:
     """Take off the spaces and quotes that a spreadsheet puts around a cell."""
     cell = cell.strip()
     return cell[1:-1].replace('""', '"') if len(cell) > 2 and cell[0] == cell[-1] == '"' else cell
-
-
-def _unescaped(text: str) -> str:
-    return _ENTITY.sub(lambda entity: unescape(entity[0]), text) if "&" in text else text

@@ -27,7 +27,7 @@ _TAGGED = {
 }
 # Peking University's line ids, and the Penn Treebank's brackets around phrases and its rules.
 _MARKUP = regex.compile(r"\d{8}-\d\d-\d{3}-\d{3}(/m)?|[][]|={5,}")
-_BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
+BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 # Penn gives each bracketed phrase a line, so there a segment ends with a full stop or a rule.
 PHRASE_LINE = re.compile(r"^\[ [^][\n]+ \] *$", re.MULTILINE)
 SENTENCE_END = re.compile(r"/\.\s*$|^={5}")
@@ -44,7 +44,7 @@ def split_tag(item: str, mark: str) -> list[Token]:
         return []
     if word[0] == "[" and "]" not in word:
         word = word[1:] or word
-    word = _BRACKETS.get(word.upper()) or unescaped(word).replace("\\/", "/") or word
+    word = BRACKETS.get(word.upper()) or unescaped(word).replace("\\/", "/") or word
     return [Form(word, tag, None, match["lemma"]) if mark == "|" else (word, tag)]
 
 

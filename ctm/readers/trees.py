@@ -5,10 +5,10 @@ from functools import cache
 
 from ctm.readers.documents import Document
 from ctm.readers.reading import Reading
+from ctm.readers.tagged import BRACKETS
 
 _ITEM = re.compile(r"[()]|[^\s()]+")
-_ESCAPES = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
-_ESCAPES |= {"\\/": "/", "\\*": "*"}
+_ESCAPES = BRACKETS | {"\\/": "/", "\\*": "*"}
 _ESCAPE = re.compile("|".join(map(re.escape, _ESCAPES)))
 _NO_WORDS = ("-NONE-", "ID", "CODE")  # The last two label trees in the historical corpora.
 _TRACE = re.compile(r"\*(\w*\*)?-\d+|\*\w+\*")

@@ -268,3 +268,11 @@ def test_archives_nest_only_so_deep(tmp_path, scratch):
         content = zipped({name: content})
     with pytest.raises(ValueError, match=r"a\.zip/a\.zip.*nested too deeply"):
         read(tmp_path, "a.zip", content)
+
+
+def test_comments_in_subtitles_are_counted_and_a_story_is_no_readme(tmp_path):
+    (tmp_path / "a.srt").write_text("1\n00:00:01,000 --> 00:00:02,000\n{\\an8}Hello {laughs}\n")
+    (tmp_path / "Read me a story.txt").write_text("once")
+    corpus = ctm.read_corpus(tmp_path)
+    assert list(corpus.tokens) == ["hello", "once"]
+    assert corpus.source["left out"] == "comments in subtitles (1 word)"

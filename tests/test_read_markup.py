@@ -259,3 +259,26 @@ def test_childes():
     eve = corpus.select(documents="Eve").segments
     assert eve["age"].isna().all()
     assert (eve["speaker_age"] > 28).mean() == pytest.approx(1 / 6, abs=0.01)
+
+
+@pytest.mark.parametrize("before", ["", "\n"])
+@pytest.mark.parametrize("after", ["", "\n"])
+def test_elements_may_share_a_line_in_a_vertical_file(before, after):
+    sentence = f"<s>{before}{DOGS.strip()}{after}</s>"
+    corpus = read_text(f'<text id="a">{sentence * 2}</text>')
+    assert written(corpus) == ["The dogs barked ."] * 2
+    assert column(corpus.annotations, "lemma") == ["the", "dog", "bark", "."] * 2
+
+
+@pytest.mark.parametrize(
+    ("markup", "words"),
+    [
+        ("<forename>Ann</forename><surname>Lee</surname>'s", "ann lee's"),
+        ("gar-<lb/>den</p><p>garden well-<lb/>known", "garden garden well known"),
+        ("gar¬\n<lb/>den gar\xad<lb/>\nden", "garden garden"),
+        ("one<br>two <ann@b.example>", "one two"),
+    ],
+)
+def test_elements_neither_glue_nor_split_words(markup, words):
+    tokens = read_text(f"<doc><p>{markup}</p></doc>").tokens
+    assert [token for token in tokens if token[0].isalpha() and "@" not in token] == words.split()

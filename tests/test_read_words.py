@@ -24,6 +24,7 @@ def as_written(corpus):
         ("caf&eacute;&nbsp;don&#39;t &amp;quot;go&#x21; AT&T", "café don't go at t"),
         ("see (www.a.example/b?c=d&amp;e), t.co/x or a.b@c.example.", "see or"),
         ("看https://a.example/b图片@owl你好 @小明：好", "看 图片 你好 好"),
+        ("我在家@北京天气很好。", "我 在家 北京 天气 很 好"),
         ("two @ 5 each, end.he/she #owl", "two 5 each end he she owl"),
         ("L'oiseau qu’elle aime aujourd'hui", "l' oiseau qu' elle aime aujourd'hui"),
         ("dell'isola un'altra l'FBI l’«eau»", "dell' isola un' altra l' fbi l' eau"),
@@ -42,6 +43,11 @@ def as_written(corpus):
 def test_words_and_their_lines(text, expected):
     assert words(text) == expected
     assert as_written(read_text(text)) == " ".join(text.split())
+
+
+def test_a_language_without_elision_keeps_its_words_whole():
+    assert list(read_text("Dell'in", language="tr").tokens) == ["dell'in"]
+    assert list(read_text("dell'isola", language="it").tokens) == ["dell'", "isola"]
 
 
 def test_an_address_or_a_full_stop_is_one_token():

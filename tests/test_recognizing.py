@@ -27,6 +27,15 @@ NOT_PROSE = [
     ("TextGrid", 'File type = "ooTextFile"\nObject class = "TextGrid"\n\nxmin = 0\n'),
     ("COCA", "@@4001 <p> She saw the @ @ @ @ @ boat .\n"),
     ("columns", "The DT B-NP\ndogs NNS I-NP\n"),
+    ("columns", "我们 r\n去 v\n图书馆 n\n"),
+    ("label", "猫\t名詞,一般,*,*,猫,ネコ\nが\t助詞,格助詞,*,*,が,ガ\n"),
+    ("label", "DT\tThe\nNN\towl\n"),
+    ("unknown layout", "The/DT/the dogs/NNS/dog\n"),
+    ("unknown layout", "The_the_DT dogs_dog_NNS\n"),
+    ("unknown layout", "我们#PN 去#VV\n"),
+    ("brackets", "[S [NP [DT The] [NN owl]] [VP [VBD slept]]]\n"),
+    ("brackets", "(S (NP The owl) (VP slept))\n"),
+    ("time stamps", "Speaker 2  12:09\nNear the river.\n"),
     ("Toolbox", "\\tx Near the river\n\\ft Am Fluss\n"),
     ("HTML", 'Near the <a href="x">river</a>.<br>\n'),
 ]
@@ -35,6 +44,7 @@ PROSE = [
     "ACT I\nSCENE II\n[Enter ANN]\nANN.\tWho goes?\n(Aside)\nBOB.\tOnly I.\n(ALL LAUGH)",
     "Ann:\tYes.\nBob:\tNo.\nAnn:\tWhy?",
     "See you at 00:30",
+    "(I (for one) think so.)",
     "ANN\t\tWho goes?\nBOB\t\tOnly I.",
     "A\tyes\nB\tno\nA\twhy",
     "<ann> hi there\n<bob> hello",
@@ -76,6 +86,26 @@ def test_json_is_no_table(tmp_path):
     (tmp_path / "a.csv").write_text('{"id": 1, "text": "Near the river."}\n' * 3)
     with pytest.raises(ValueError, match="JSON"):
         ctm.read_corpus(tmp_path)
+
+
+def test_headings_make_a_table_under_any_name():
+    assert list(read_text("speaker,text\nAnn,the owl\nBob,it slept").speakers) == ["Ann", "Bob"]
+
+
+def test_markup_in_a_tables_texts_is_no_words():
+    corpus = read_text('id,text\n1,"Good film.<br /><br />Bad <i>end</i>"\n2,a <b and c> d')
+    assert " ".join(corpus.tokens) == "good film . bad end a < b and c > d"
+    with pytest.raises(ValueError, match="its texts look like Penn trees"):
+        read_text("id,text\n1,(S (DT The) (NN owl))")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [(r"{\rtf1\ansi caf\'e9\par}", "RTF"), (HEADER + "The/DT owl/NN slept/VBD ./.", "partly")],
+)
+def test_a_little_markup_is_refused_too(text, message):
+    with pytest.raises(ValueError, match=message):
+        read_text(text)
 
 
 @pytest.mark.parametrize("text", PROSE)

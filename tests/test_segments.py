@@ -135,3 +135,15 @@ def test_version_2_still_opens():
     som = ctm.load(Path(__file__).parent / "fixtures" / "version-2-map.npz")
     assert "kept only the age from 24 to under 36" in ctm.methods_paragraph(som)
     assert som.words == ("no", "eve", "secret") and som.origin.space
+
+
+def test_a_range_is_never_taken_for_two_values():
+    def dated(*years):
+        return built(*(([year], {"year": year}) for year in years))
+
+    corpus = dated("1990", "1995", "n.d.", "2000")
+    assert list(corpus.select(year=(1990, 2000)).tokens) == ["1990", "1995"]
+    corpus = dated("1990", "c. 1995", "2000")
+    with pytest.raises(ValueError, match=r"no numbers: c\. 1995"):
+        corpus.select(year=(1990, 2000))
+    assert list(corpus.select(year=[1990, 2000]).tokens) == ["1990", "2000"]

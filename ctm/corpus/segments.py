@@ -18,7 +18,7 @@ _TAKEN = ("length", "name", "documents", "speakers")  # By the table, or by `sel
 _NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})([.,]\d+)?")
 _THOUSANDS = re.compile(r"-?[1-9]\d{0,2},\d{3}")
 _AGE = re.compile(r"(\d+);(\d*)\.?(\d*)")  # Years;months.days, as in CHILDES.
-_BLANK = {"na", "n/a", "#n/a", "nan", "none", "null", "-", "?", "_"}
+_BLANK = {"na", "n/a", "#n/a", "nan", "none", "null", "unknown", "n.d.", "-", "?", "_"}
 _DAYS_A_MONTH = 365.25 / 12
 
 
@@ -42,18 +42,22 @@ def segment_table(lengths: np.ndarray, facts: Mapping[str, pd.Categorical]) -> p
     return pd.DataFrame({"length": lengths, **typed})
 
 
+def _as_number(value: str, column: str) -> float | None:
+    """Read a cell as a number, which is NaN if it is blank and None if it is text."""
+    if column == "age" and (age := _AGE.fullmatch(value)):
+        years, months, days = (int(part or 0) for part in age.groups())
+        return 12 * years + months + days / _DAYS_A_MONTH
+    if _NUMBER.fullmatch(value) and not _THOUSANDS.fullmatch(value):
+        return float(value.replace(",", "."))
+    return np.nan if value.lower() in _BLANK else None
+
+
 def _typed(name: str, column: pd.Series) -> pd.Series:
     numbers: list[float] = []
     for value in [] if name in _NAMES else column.cat.categories:
-        if name == "age" and (age := _AGE.fullmatch(value)):
-            years, months, days = (int(part or 0) for part in age.groups())
-            numbers.append(12 * years + months + days / _DAYS_A_MONTH)
-        elif _NUMBER.fullmatch(value) and not _THOUSANDS.fullmatch(value):
-            numbers.append(float(value.replace(",", ".")))
-        elif value.lower() in _BLANK:
-            numbers.append(np.nan)
-        else:
+        if (number := _as_number(value, name)) is None:
             return column
+        numbers.append(number)
     if np.isnan(numbers).all():
         return column
     numeric = np.append(numbers, np.nan)[column.cat.codes]
@@ -70,12 +74,19 @@ def find_column(segments: pd.DataFrame, name: str, corpus: str) -> pd.Series:
 
 def choose(column: pd.Series, wanted: Any, corpus: str) -> tuple[np.ndarray, Any, list[str]]:
     """Mark the segments with a `wanted` value. Also give it as a plain value, and in words."""
+    pair = isinstance(wanted, tuple) and len(wanted) == 2
     if not pd.api.types.is_numeric_dtype(column):
+        if pair and column.name not in _NAMES and all(isinstance(x, Real | None) for x in wanted):
+            odd = [x for x in column.dropna().unique() if _as_number(x, str(column.name)) is None]
+            raise ValueError(
+                f"{corpus} has no range of {column.name}, as these are no numbers: "
+                f"{some_names(odd, 5)}. Blank them, or list the values in square brackets."
+            )
         names = [str(each) for each in as_list(wanted)]
         return column.isin(_named(names, column, corpus)).to_numpy(), names, names
     numbers = [_number(each, column) for each in as_list(wanted)]
     span = f"from {column.min():g} to {column.max():g}"
-    if isinstance(wanted, tuple) and len(numbers) == 2:
+    if pair:
         start, stop = numbers
         low, high = -np.inf if start is None else start, np.inf if stop is None else stop
         ends = [f"from {start}"] * (start is not None) + [f"under {stop}"] * (stop is not None)

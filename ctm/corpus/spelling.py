@@ -30,7 +30,7 @@ ADDRESS = rf"""
     | (?=\w) {_HOST} (?: com | org | net | edu | gov | (?: co|ly|be|me|gl|io|cn|uk|de ) (?=/\w) )
       (?: \.[a-z]{{2}} )? (?!{_SPACED}) (?: / {_PATH}*+ )?
     | (?<!{_SPACED}) @ (?! \d++ \b )
-      (?: {_SPACED}++ (?: [.@-] [a-z] {_SPACED}*+ )*+ | \w{{1,15}}+ (?!\w) )
+      (?: {_SPACED}++ (?: [.@-] [a-z] {_SPACED}*+ )*+ | \w{{1,15}}+ (?![^\s:：]) )
     )"""
 FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF10, 0xFF5B) if chr(code).isalnum()}
 # What people type for an apostrophe.

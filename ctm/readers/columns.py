@@ -2,10 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from itertools import chain, islice
 from operator import itemgetter
+
+import regex
 
 from ctm.corpus import is_known_tag
 from ctm.readers.documents import Document
@@ -17,6 +19,12 @@ _CONLLU = ["id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "de
 _KEPT = ["form", "upos", "deprel", "lemma"]  # A token's text, tag, role and lemma.
 _ID = re.compile(r"(\d{1,9})(?:([-.])(\d{1,9}))?")
 _ELEMENT = re.compile(r"<(/?)([^\s<>/]++)((?: [^\t]*|/)?)>")
+# Where elements that share a line with each other, or with a token, are parted.
+_SEAM = regex.compile(
+    r"(?<=>) *(?=</?\w+[ />])"
+    r"|(?<=<\w{1,20}(?: [^<>\t]{0,500})?>) *(?=[^\t<>]{1,99}\t)"
+    r"|(?<=[^\t>])(?=</\w+>(?!\t))"
+)
 _ATTRIBUTE = re.compile(r"""(?<!\S)([\w:.-]+)=(?:"([^"]*)"|'([^']*)'|(\S+))""")
 _LEMMA_CLASS = re.compile(r"(?<=\w\w)-[nvjadcipmx]$")  # Sketch Engine writes dog-n.
 _TAG = re.compile(r"[A-Z]([A-Z\d$:+-][!-~]*)?|[a-z]+\d[!-~]*")
@@ -36,12 +44,23 @@ def column_format(lines: list[str]) -> str | None:
     """Tell whether stripped `lines` are "conllu", "vertical" or neither."""
     if any(line.startswith(("# global.columns", "# sent_id =", "# sent_id=")) for line in lines):
         return "conllu"
+    lines = [part for _, part in _parted(enumerate(lines))]
     rows = _rows(lines)
     if not rows or 2 * len(rows) <= sum(_unquoted(line)[0] not in "<#" for line in lines):
         return None
     if len(rows[0]) == len(_CONLLU) and all(_ID.fullmatch(row[0]) for row in rows):
         return "conllu"
     return "vertical" if _vertical_fields(rows) and rows[0][0].lower() != "text" else None
+
+
+def _parted(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+    """Give each element a line of its own, under the same number."""
+    for number, line in lines:
+        if ">" in line:
+            for part in _SEAM.split(line if "\t" in line else _unquoted(line)):
+                yield number, part
+        else:
+            yield number, line
 
 
 def _rows(lines: Iterable[str]) -> list[list[str]]:
@@ -98,7 +117,8 @@ def read_vertical(document: Document, reading: Reading) -> None:
     )
     start += bool(lines and _HEADINGS.match(lines[start][:300]))
     reading.leave_out("headers", "\n".join(lines[:start]))
-    fields = _vertical_fields(_rows(lines[start:])) or ["form"]
+    rows = _rows(part for _, part in _parted(enumerate(lines[start:])))
+    fields = _vertical_fields(rows) or ["form"]
     _TokenLines(document, reading, fields, vertical=True).read(start)
 
 
@@ -120,7 +140,8 @@ class _TokenLines:
         parts, whole, no_space = 0, "", False  # Of a range, such as 2-3 del for de and el.
         blocks = self.document.blocks(self.reading.report)
         lines = chain.from_iterable(block.removesuffix("\n").split("\n") for block in blocks)
-        for number, line in islice(enumerate(map(str.strip, lines), 1), start, None):
+        numbered = islice(enumerate(map(str.strip, lines), 1), start, None)
+        for number, line in _parted(numbered) if self.vertical else numbered:
             cells = line.split("\t")
             if len(cells) != width or not line or line[0] in '#<"' or not cells[form]:
                 if self.structure(line):

@@ -93,9 +93,14 @@ def _is_note_mark(text: str) -> bool:
 
 
 def _web_page(document: Document, reading: Reading) -> Iterator[str]:
+    yield text_of_html("".join(document.blocks()))
+
+
+def text_of_html(markup: str) -> str:
+    """Give the text that a browser would show."""
     import turbohtml
 
-    page = turbohtml.parse("".join(document.blocks()), positions=False)
+    page = turbohtml.parse(markup, positions=False)
     for element in page.select(_UNSEEN):
         element.extract()
     for link in page.select('a[href^="#"]'):
@@ -103,7 +108,7 @@ def _web_page(document: Document, reading: Reading) -> Iterator[str]:
             link.set_text(" ")
     for element in page.select(_PARTED):
         element.tag = "div"  # Else lists would get numbers, and tables would be drawn as grids.
-    yield page.to_text()
+    return page.to_text()
 
 
 def _pdf(document: Document, reading: Reading) -> Iterator[str]:
@@ -150,6 +155,8 @@ def _subtitles(document: Document, reading: Reading) -> Iterator[str]:
         if event.is_comment:
             reading.leave_out("comments in subtitles", event.plaintext)
         elif not event.is_drawing:
+            for comment in re.findall(r"\{[^\\{}]+\}", event.text):
+                reading.leave_out("comments in subtitles", comment)
             yield html.unescape(event.plaintext) + "\n"
 
 

@@ -79,7 +79,8 @@ def read_corpus(
     encoding : str, optional
         Such as "utf-8" or "gb18030". Left out, it is detected for each file.
     language : str, optional
-        "tr" (Turkish) and "az" (Azerbaijani) have their own rule for lower case.
+        "tr" (Turkish) and "az" (Azerbaijani) have their own rule for lower case. Any language but
+        "fr", "it" and "ca" keeps a word such as d'Artagnan whole.
     speakers : list of str, optional
         Keep only these speakers of CHAT files, such as ["CHI"].
     lowercase : bool, default True
@@ -103,12 +104,12 @@ def read_corpus(
         Its repr shows the format, the encoding and the first words: check them.
     """
     paths = [existing(each) for each in as_list(path)]
-    options = Options(format, column, bool(tags), _user_words(user_dict))
+    options = Options(format, column, bool(tags), _user_words(user_dict), language)
     dictionary = _whole(existing(user_dict)) if isinstance(user_dict, str | os.PathLike) else None
     excluded = [_whole(existing(each)) for each in as_list(exclude)]
     label = name or some_names([Path(_whole(each)).name for each in paths])
     with find_documents(paths, encoding, [*excluded, *filter(None, [dictionary])]) as found:
-        corpus = _read(found, options, label, lowercase, language, executor)
+        corpus = _read(found, options, label, lowercase, executor)
 
     entries = [" ".join(str(x) for x in entry if x is not None) for entry in options.user_words]
     given: dict[str, Any] = {"format": format, "encoding": encoding, "language": language}
@@ -140,8 +141,8 @@ def read_text(
     if not all(isinstance(each, str) for each in texts):
         raise ValueError("Expected a string or a list of strings. For files, use read_corpus.")
     documents = [Document(f"text {number}", each) for number, each in enumerate(texts, 1)]
-    options = Options(format, column, bool(tags), _user_words(user_dict))
-    return _read(Found(documents), options, name, lowercase, language)
+    options = Options(format, column, bool(tags), _user_words(user_dict), language)
+    return _read(Found(documents), options, name, lowercase)
 
 
 def _read(
@@ -149,12 +150,11 @@ def _read(
     options: Options,
     name: str,
     lowercase: bool,
-    language: str | None,
     executor: Executor | None = None,
 ) -> Corpus:
     if options.format is not None:
         one_of("format", options.format, READERS)
-    if not isinstance(language, str | None):
+    if not isinstance(language := options.language, str | None):
         raise ValueError(f"language must be a code such as 'tr', not {language!r}.")
     unmatched = add_metadata(found)
     documents, total = found.documents, sum(document.size for document in found.documents)

@@ -11,17 +11,19 @@ from ctm.readers.documents import Document
 from ctm.readers.outline import DOCUMENTS, MARKUP, SEGMENTS, Outline, local
 from ctm.readers.plain import SAMPLE, choose_cut
 from ctm.readers.reading import Cut, Reading
+from ctm.readers.running import HYPHENS, Vocabulary
 
 _TOKENS, _BODIES, _RECORDS, _BREAKS, _INLINE, _LABELS = (
     set(MARKUP[kind].split())
     for kind in ("tokens", "bodies", "records", "breaks", "inline", "labels")
 )
+_PARTING = set(MARKUP["parting"].split())
 _TAGS = MARKUP["tags"].split()
 _LEFT_OUT = {name: what for what, names in MARKUP["left-out"].items() for name in names.split()}
 _OUTSIDE = "text outside the body"
 _JOINED = "\0"  # Follows a token with join="right".
 _DECLARED = re.compile(rb"\s*<\?xml[^>]*encoding=[\"'](?!(?i:utf-?(?:16|32)))([\w-]+)")
-_STRAY = re.compile(r"&(?!#?\w+;)|<(?![^\W\d]|[/!?])")
+_STRAY = re.compile(r"&(?!#?\w+;)|<(?![^\W\d]|[/!?])|<(?=[\w.+-]{1,64}@|https?:)")
 
 
 def heed_declaration(document: Document) -> None:
@@ -44,12 +46,13 @@ def read_xml(document: Document, reading: Reading) -> None:
                 block = re.sub(r"^\s*(<\?xml\s[^>]*>)?", r"\1" + "<_>" * wrapped, block)
             if careless and "<![CDATA[" not in block:
                 block = _STRAY.sub(lambda mark: f"&#{ord(mark[0])};", block)
+                block = re.sub(r"<br>(?!</br>)", "<br/>", block)
             handler.parser.Parse(block)
         handler.parser.Parse("</_>" * wrapped, True)
     except expat.ExpatError as error:
         raise document.fault(
-            f"the XML is broken ({expat.ErrorString(error.code)}). Mend it there or, if it is a "
-            "web page, give it the extension .html.",
+            f"the XML is broken ({expat.ErrorString(error.code)}). Mend it there. If it is a web "
+            "page, give it the extension .html, and if it is plain text, give format='text'.",
             error.lineno,
         ) from None
     handler.running_text()
@@ -72,6 +75,8 @@ class _XmlHandler:
         self.token: dict[str, str] = {}  # The attributes of the open one.
         self.last = " "  # The character before `text`.
         self.joining = False  # Whether a break inside a word has just been passed.
+        self.parting = False  # Whether the edge of a name's part has.
+        self.vocabulary = Vocabulary(document.blocks())
         self.has_spaces = False  # Whether the file has put a space between any tokens.
         self.parser = parser = expat.ParserCreate()
         parser.buffer_text = True
@@ -106,6 +111,9 @@ class _XmlHandler:
             unfinished = self.text.pop() if self.text else ""
             self.text.append(unfinished.rstrip().removesuffix("-").removesuffix("¬"))
             self.joining = True
+        elif name == "lb" and not why and within != "token" and self.ends_with_hyphen():
+            self.text.append(self.text.pop().rstrip() + "\n")
+            self.joining = True
         else:
             self.edge(name, within)
 
@@ -120,18 +128,23 @@ class _XmlHandler:
             self.outline.close(name)
         self.edge(name, within)
 
+    def ends_with_hyphen(self) -> bool:
+        return bool(self.text) and self.text[-1].rstrip().endswith(tuple(HYPHENS))
+
     def edge(self, name: str, within: str) -> None:
         """Part the words around the start or end of an element, unless it may stand in a word."""
         if within != "token" and (name in _BREAKS or (within != "segment" and name not in _INLINE)):
             self.characters(" ")
+        self.parting |= name in _PARTING and within != "token"
 
     def characters(self, text: str) -> None:
         parent, _, why = self.open[-1]
         if why:
             self.reading.leave_out(why, text)
         elif text := text.lstrip() if self.joining or parent in ("choice", "subst") else text:
-            self.text.append(text)
-            self.joining = False
+            space = self.parting and text[0].isalnum() and not self.joining
+            self.text.append(" " * space + text)
+            self.joining = self.parting = False
 
     def end_segment(self) -> None:
         self.running_text()
@@ -160,7 +173,7 @@ class _XmlHandler:
             builder.extend(builder.encode([f._replace(glued=True) for f in forms[:1]] + forms[1:]))
             rest = rest[len(chunk) :]
         if rest:
-            self.reading.add(rest, self.cut)
+            self.reading.add(rest, self.cut, self.vocabulary)
         self.last = text[-1:] or self.last
 
     def is_glued(self, text: str) -> bool:

@@ -22,7 +22,8 @@ _LITTER = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _PAPERWORK = re.compile(
-    r"(?i:[0_]*read[-_ ]?me([-_ .].*)?|licen[cs]e(\.\w+)?|0metadata\.cdc|0types\.txt)"
+    r"(?i:[0_]*(readme([-_ .].*)?|read[-_ ]me([-_ ]first)?(\.\w+)*))"
+    r"|(?i:licen[cs]e(\.\w+)?|0metadata\.cdc|0types\.txt)"
     r"|(LICEN[CS]E|COPYING|CITATION|CHANGELOG|CONTRIBUTING)([-_.].*)?"
 )
 _DIGITS = {digit: value for value, digit in enumerate("〇一二三四五六七八九")} | {"零": 0}

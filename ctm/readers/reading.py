@@ -11,7 +11,7 @@ import regex
 from ctm.corpus import CorpusBuilder, Token, normalize
 from ctm.corpus.spelling import MAX_MARKS
 from ctm.readers.documents import Document
-from ctm.readers.running import Vocabulary, dehyphenated, tokenize
+from ctm.readers.running import Vocabulary, dehyphenated, has_elision, tokenize
 from ctm.readers.unspaced import Segmenter, UserWord
 
 Cut = Callable[[str], Iterable[Token]]
@@ -28,6 +28,7 @@ class Options:
     column: str | None = None
     tags: bool = False
     user_words: tuple[UserWord, ...] = ()
+    language: str | None = None
 
 
 class _Memory(dict[str, bytes]):
@@ -60,7 +61,8 @@ class Reading:
 
     def running_text_in(self, script: str | None) -> Cut:
         """Give the cut for running text that is mostly in `script`, as `script_of` names it."""
-        cut = partial(tokenize, segmenter=self._segmenter, script=script)
+        elide = has_elision(self.options.language)
+        cut = partial(tokenize, segmenter=self._segmenter, script=script, elide=elide)
         return self._running.setdefault(script, cut)
 
     def leave_out(self, what: str, text: str) -> None:

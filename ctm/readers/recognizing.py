@@ -6,6 +6,7 @@ from ctm._util import data_table
 from ctm.readers.columns import column_format
 from ctm.readers.documents import EXCEL, Document
 from ctm.readers.elements import heed_declaration
+from ctm.readers.rows import HEADINGS
 
 _TABLES = (".csv", ".tsv", ".tab")
 _EXTENSIONS = {
@@ -20,7 +21,7 @@ _XML = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _LAYOUTS = data_table("layouts")
-_SUSPECT = re.compile(r"""[\t\d=<\[\](){}\\]|^"|[^A-Z] [A-Z]+$| [A-Z]{2}""")
+_SUSPECT = re.compile(r"""[\t\d=<\[\](){}\\]|^"|[^A-Z] [A-Z]+$|[ /_#][A-Z]{2}|[^ -~] [a-z]+$""")
 _CODE_IN_MARKDOWN = re.compile(r"(?ms)^```.*?(^```|\Z)")
 WINDOWS, WINDOW_LINES, LINE_LENGTH = 5, 30, 300
 
@@ -40,7 +41,7 @@ def format_of(document: Document) -> str:
         return tokens
     if document.suffix == ".conll":
         return "conllu"
-    tabular = document.suffix in _TABLES or bool(re.match("sep=.\n", start))
+    tabular = document.suffix in _TABLES or _is_headed(start)
     if document.suffix in (".xml", ".tei") or (_XML.match(start) and not tabular):
         return "xml"
     kind = _layout(lines)
@@ -50,6 +51,23 @@ def format_of(document: Document) -> str:
         return _LAYOUTS[kind]["format"]
     remedy = f"{_LAYOUTS[kind]['remedy']} To read all of it as words, give format='text'."
     raise document.fault(f"this looks like {kind}, not running text. {remedy}")
+
+
+def check_cells(document: Document, texts: str) -> None:
+    """Refuse a table whose `texts` are in a format of their own."""
+    if (kind := _layout(_sample(texts))) and "in_cells" in _LAYOUTS[kind]:
+        raise document.fault(
+            f"its texts look like {kind}. Save that column as a text file, and read that. To read "
+            "them as words, give format='table'."
+        )
+
+
+def _is_headed(text: str) -> bool:
+    """Tell whether the first line is Excel's sep=, or headings with one for text among them."""
+    first = text[:LINE_LENGTH].partition("\n")[0]
+    if re.fullmatch(r"\w+([,;\t]\w+)+", first):
+        return not HEADINGS["text"].isdisjoint(re.findall(r"\w+", first.lower()))
+    return bool(re.fullmatch("sep=.", first))
 
 
 def _sample(text: str) -> list[str]:

@@ -105,14 +105,19 @@ def _meaning(disguised: regex.Match) -> str:
     return INVISIBLE.sub("", html.unescape("&" + name)) if known else disguised[0]
 
 
-def tokenize(chunk: str, segmenter: Segmenter, script: str | None = None) -> list[Token]:
+def has_elision(language: str | None) -> bool:
+    """Tell whether `language` may be French, Italian or Catalan."""
+    return not language or language[:2].lower() in ("fr", "it", "ca")
+
+
+def tokenize(chunk: str, segmenter: Segmenter, script: str | None, elide: bool) -> list[Token]:
     """Cut text that has no spaces in it. As they are written, the tokens join up to `chunk`."""
     # Most chunks are a plain word, perhaps with one mark after it.
     word = chunk[:-1] if chunk[-1] in ",.;:!?’”" else chunk
     if word.isalpha() and (word.isascii() or not (UNSPACED.search(word) or "ʼ" in word)):
         return [word] if word is chunk else [word, Form(chunk[-1], glued=True)]
     text, places = _undisguised(chunk)
-    if not (pieces := list(_pieces(text, segmenter, script))):
+    if not (pieces := list(_pieces(text, segmenter, script, elide))):
         return []
     # What belongs to no token, such as a zero-width space, is shown with the one before it.
     bounds = [0, *(places[start] for start, _ in pieces[1:]), len(chunk)]
@@ -139,7 +144,9 @@ def _undisguised(chunk: str) -> tuple[str, Sequence[int]]:
     return text, [*places, *rest] if done else rest
 
 
-def _pieces(text: str, segmenter: Segmenter, script: str | None) -> Iterator[tuple[int, Piece]]:
+def _pieces(
+    text: str, segmenter: Segmenter, script: str | None, elide: bool
+) -> Iterator[tuple[int, Piece]]:
     """Yield where each token starts, and its text and tag."""
     script = script_of_chunk(text, script)
     pattern, done = _TOKEN_IN.get(script or "", _TOKEN), 0
@@ -148,7 +155,7 @@ def _pieces(text: str, segmenter: Segmenter, script: str | None) -> Iterator[tup
             start, token = match.start(), match[0]
             if match["run"]:
                 pieces: Iterable[Piece] = segmenter.cut(token, script)
-            elif ("'" in token or "’" in token) and token[0].isalpha():
+            elif elide and ("'" in token or "’" in token) and token[0].isalpha():
                 pieces = ((word, None) for word in _without_elision(token))
             else:
                 pieces = [(token, "m" if segmenter.tags and token[0].isdecimal() else None)]

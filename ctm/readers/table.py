@@ -6,15 +6,18 @@ from statistics import fmean
 
 import regex
 
+from ctm.readers.converting import text_of_html
 from ctm.readers.documents import Document
 from ctm.readers.plain import SAMPLE, choose_cut
 from ctm.readers.reading import Reading
+from ctm.readers.recognizing import check_cells
 from ctm.readers.rows import ERROR_VALUE, HEADINGS, Row, check_width, header_row, heading, read_rows
 
 # A word, or in a script without spaces about a word's worth of letters.
 _WORD = regex.compile(
     r"[\p{Han}\p{Hiragana}\p{Katakana}]{1,3}|[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]{1,8}|\p{L}\S*"
 )
+_HTML = regex.compile(r"(?i)<(br|p) ?/?>|</(a|b|i|u|p|em|strong|span|div|li|font)>")
 _DIGITS = regex.compile(r"\d+")
 _TOP = 200  # How many rows show the layout, and how many different cells a column's kind.
 _LONGEST_FACT = 1000  # Characters.
@@ -45,6 +48,8 @@ def read_table(document: Document, reading: Reading) -> None:
     long = {i for i, cells in seen.items() if _mean_words(cells) > _WORDIEST_FACT}
     spelled: dict[str, str] = {}  # ANN is the same speaker as Ann.
     sample = "\n".join(row.cell(column)[:SAMPLE] for row in body)[:SAMPLE]
+    if reading.options.format is None:
+        check_cells(document, sample)
     _, cut = choose_cut(sample, None, document, reading)
     for number, row in enumerate(chain(body, rows)):
         check_width(document, row, width)
@@ -65,7 +70,7 @@ def read_table(document: Document, reading: Reading) -> None:
             facts["speaker"] = spelled.setdefault(heading(who), who)
         if part := facts.get("document"):
             facts["document"] = f"{document.name}/{part}"
-        reading.add(text, cut)
+        reading.add(text_of_html(text) if "<" in text and _HTML.search(text) else text, cut)
         reading.builder.end_segment(facts)
     if asked is None:  # Another text may begin far down.
         _only(document, header, sorted({column, *_text_columns(header, seen)}))

@@ -12,6 +12,7 @@ from ctm.readers.running import unescaped
 
 ITEMS = 500  # How many items between spaces are searched for tags.
 _RUN = 30  # So many tagged items in a row are no longer prose.
+_LAST = 4  # Nor are so many at the very end.
 
 _TAG = r"[A-Za-z][\w$:+*|&-]{0,24}|-[A-Z]+-|[.,:;!?$#()'\"`*-]{1,2}"
 _TAGGED = {
@@ -84,11 +85,11 @@ def _is_likely(word: str, tag: str) -> bool:
 
 def header_length(text: str, document: Document, asked: bool) -> int:
     """Measure the prose above tagged text. Unless tags were `asked` for, refuse an even mixture."""
-    if sum(map(text.count, _TAGGED)) < _RUN / 2:
-        return 0
-    ends = (len(text) * tenth // 10 for tenth in range(10, 0, -1))
-    windows = (text[max(0, end - 1000) : end].split()[-_RUN:] for end in ends)
-    runs = (" ".join(items) for items in windows if len(items) >= _RUN / 2)
+    runs = [" ".join(last)] if len(last := text[-1000:].split()[-_LAST:]) == _LAST else []
+    if sum(map(text.count, _TAGGED)) >= _RUN / 2:
+        ends = (len(text) * tenth // 10 for tenth in range(10, 0, -1))
+        windows = (text[max(0, end - 1000) : end].split()[-_RUN:] for end in ends)
+        runs += [" ".join(items) for items in windows if len(items) >= _RUN / 2]
     if not (run := next(filter(is_tagged, runs), None)):
         return 0
     mark, length = tag_mark(run)[0], 0

@@ -81,6 +81,13 @@ def test_compactness_is_the_mean_distance(nodes, lattice):
     assert measure["random"] == pytest.approx(pdist(points).mean(), abs=1e-9)
 
 
+def test_balanced_zones_weigh_a_class_by_its_size():
+    som = placed([0, 0, 0, 1, 1, 1], (1, 3))
+    classes = dict(zip(som.words, "vnnnnn", strict=True))
+    assert ctm.decision_zones(som, classes).iloc[0].tolist() == ["n", "n", None]
+    assert ctm.decision_zones(som, classes, balanced=True).iloc[0].tolist() == ["v", "n", None]
+
+
 def test_zones_follow_the_majority_of_types_or_tokens():
     som = placed([0, 0, 0, 2], (1, 3), frequencies=[1, 1, 9, 1])
     classes = dict(zip(som.words, "nnvv", strict=True))

@@ -167,12 +167,44 @@ def test_a_shared_scale_gives_panels_one_key():
     assert len(keys(shared_scale=True)) == 1 and len(keys()) == 2
 
 
-def test_overlaid_sets_split_a_node_that_they_share():
-    som = random_map(list("abcd"), (2, 2), nodes=[0, 0, 1, 2])
-    figure = plot.hits(som, {"noun": ["a", "c"], "verb": ["b", "d"]}, overlay=True)
+def shares_shown(figure, som):
+    """Read each node's percentage from the hover text."""
+    heatmap = figure.data[0]
+    places = (
+        (round(y / heatmap.dy), round((x - heatmap.x0) / heatmap.dx)) for x, y in som.lattice.xy
+    )
+    return [float(heatmap.text[row][col].partition("%")[0]) for row, col in places]
+
+
+@pytest.mark.parametrize("lattice", ["rectangular", "hexagonal"])
+@pytest.mark.parametrize("tokens", [False, True])
+def test_shares_match_a_weighted_mean_over_words(lattice, tokens):
+    som = random_map([f"w{i}" for i in range(90)], (4, 5), lattice=lattice)
+    xy, pool = som.lattice.xy, slice(60)
+    weights = np.exp(-((xy[:, None] - xy[som.winners[pool]]) ** 2).sum(axis=2) / (2 * 1.5**2))
+    weights *= som.frequencies.to_numpy()[pool] if tokens else 1
+    options = {"among": som.words[pool], "tokens": tokens, "smooth": 1.5}
+    figure = plot.hits(som, som.words[:20], shade="share", **options)
+    expected = 100 * weights[:, :20].sum(axis=1) / weights.sum(axis=1)
+    assert shares_shown(figure, som) == pytest.approx(expected, abs=0.51)
+
+
+def test_a_crowded_node_raises_the_count_and_not_the_share():
+    som = random_map([f"w{i}" for i in range(24)], (1, 3), nodes=[0] * 20 + [1, 1, 2, 2])
+    count, share = plot.hits(som, som.words[::2], shade="both", smooth=0).data
+    assert color_at(count, 0, 0) != color_at(count, 1, 0)
+    assert len({color_at(share, x, 0) for x in range(3)}) == 1
+    with pytest.raises(ValueError, match="smooth"):
+        plot.hits(som, shade="share", smooth=-1)
+
+
+def test_overlaid_sets_are_outlined_where_they_prevail():
+    som = random_map(list("abcd"), (1, 4), nodes=[0, 1, 2, 3])
+    figure = plot.hits(som, {"noun": ["a", "b"], "verb": ["c", "d"]}, overlay=True, smooth=0.5)
     noun, verb = plot.class_colors(["noun", "verb"]).values()
-    sides = [[color_at(figure.data[0], x + dx, y) for dx in (-0.3, 0.3)] for x, y in som.lattice.xy]
-    assert sides[:3] == [[noun, verb], [noun, noun], [verb, verb]]
+    outlines = [trace for trace in figure.data if trace.type == "contour"]
+    inside = {t.line.color: t.x[1:-1][t.z[1, 1:-1] > t.contours.value].tolist() for t in outlines}
+    assert inside == {noun: [0, 1], verb: [2, 3]}
     assert labels(figure).keys() == set("abcd")  # So few words are named.
 
 

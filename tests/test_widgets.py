@@ -13,8 +13,10 @@ import numpy as np
 import pandas as pd
 import pytest
 from figures import MARKUP, grammar, random_map
+from test_analysis import placed
 
 import ctm
+from ctm.plot.colors import tint
 from ctm.widgets.finder import typed_words
 
 
@@ -271,13 +273,36 @@ def test_chosen_and_typed_words_are_narrowed_and_measured(hits):
     hits.chosen.value, hits.typed.value = ["noun"], "H, d <zzz>"
     assert hits.sets == {"noun": list("abc"), "your words": list("dh")}
     assert "&lt;zzz&gt;" in hits.problem.value
-    assert "<td>0.7</td>" in hits.compactness.value  # The nouns' distances are 0, 1 and 1.
+    assert "<td>29%</td>" in hits.clustering.value  # Two of a noun's seven neighbors are nouns.
     hits.frequency.value = (2, 5)
     assert hits.sets == {"noun": [], "your words": ["d"]}
+    assert "Outside the frequencies: h" in hits.problem.value
     for view, count in product(hits.view.options, ["tokens", "types"]):
         hits.view.value, hits.count.value = view, count
         caption = json.loads(hits.canvas.figure)["layout"]["annotations"][0]["text"]
         assert ("occurrences" in caption) == (count == "tokens")
+
+
+def test_under_a_filter_chance_and_shares_are_of_the_kept_words():
+    words = [f"w{i}" for i in range(40)]
+    som = placed([0] * 5 + [1, 2, 3, 4, 5] * 7, frequencies=[2] * 5 + [1] * 35)
+    hits = ctm.explore_hits(som, dict.fromkeys(words[:5], "noun"))
+    assert "5 words, 12%" in hits.canvas.figure and "<b>1.0</b>" not in hits.clustering.value
+    hits.frequency.value = (2, 2)
+    assert "5 words, 100%" in hits.canvas.figure and "<b>1.0</b>" in hits.clustering.value
+
+
+def test_zones_keep_the_tables_colors_and_ring_typed_words():
+    som = random_map(list("abcdef"), (2, 3), nodes=range(6))
+    hits = ctm.explore_hits(som, dict(zip("abcdef", "pqrstu", strict=True)))
+    hits.chosen.value, hits.view.value, hits.typed.value = list("pqrstu"), "Decision zones", "f"
+    colors = ctm.plot.class_colors(hits.sets)
+    for least_and_most in [hits.frequency.value, (1, 2)]:
+        hits.frequency.value = least_and_most
+        traces = json.loads(hits.canvas.figure)["data"]
+        legend = {t["name"]: t["marker"]["color"] for t in traces if t.get("showlegend")}
+        assert legend and legend == {name: tint(colors[name], 0.8) for name in legend}
+        assert ["f"] in [t["text"] for t in traces if t.get("mode") == "text"]
 
 
 def test_a_click_lists_the_words_behind_a_cell(hits):

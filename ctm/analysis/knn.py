@@ -122,17 +122,15 @@ def nearest_words(words: Sequence[str], nodes: np.ndarray, lattice: Lattice, k: 
     return found
 
 
-def _draw_neighbors(nodes: np.ndarray, lattice: Lattice, k: int) -> np.ndarray:
-    """Do the work of `nearest_words`, on `nodes` that are sorted.
+def nearby_nodes(
+    occupied: np.ndarray, lattice: Lattice, k: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Pair each occupied node with itself and its `k` nearest, ties included, nearest first.
 
-    Each occupied node lines up the words around it by distance. A word's next voter is drawn from
-    the nearest ring of that line that is not used up, so the work does not grow with crowding.
+    Gives the places of both in `occupied`, and their squared distance.
     """
     from scipy.spatial import KDTree
 
-    occupied, first_word, home, crowd = np.unique(
-        nodes, return_index=True, return_inverse=True, return_counts=True
-    )
     points = lattice.xy[occupied]
     tree = KDTree(points)
     reach = tree.query(points, [min(k + 1, len(points))])[0][:, 0]
@@ -141,7 +139,19 @@ def _draw_neighbors(nodes: np.ndarray, lattice: Lattice, k: int) -> np.ndarray:
     other = np.concatenate(nearby)
     squared = lattice.squared_distances(occupied[center], occupied[other])
     order = np.lexsort([other, squared, center])
-    other, squared = other[order], squared[order]
+    return center, other[order], squared[order]
+
+
+def _draw_neighbors(nodes: np.ndarray, lattice: Lattice, k: int) -> np.ndarray:
+    """Do the work of `nearest_words`, on `nodes` that are sorted.
+
+    Each occupied node lines up the words around it by distance. A word's next voter is drawn from
+    the nearest ring of that line that is not used up, so the work does not grow with crowding.
+    """
+    occupied, first_word, home, crowd = np.unique(
+        nodes, return_index=True, return_inverse=True, return_counts=True
+    )
+    _, other, squared = nearby_nodes(occupied, lattice, k)
 
     # All the lines, end to end. Each opens with the words of its own node, at distance 0.
     ends = np.cumsum(crowd[other])

@@ -10,11 +10,14 @@ from ctm.classes import Classes, classes_of, with_source
 from ctm.som import WordMap
 
 
-def decision_zones(som: WordMap, classes: Classes, *, tokens: bool = False) -> pd.DataFrame:
+def decision_zones(
+    som: WordMap, classes: Classes, *, tokens: bool = False, balanced: bool = False
+) -> pd.DataFrame:
     """Label each node with the class that has the most hits on it (Kohonen, section 2.2.5).
 
     Returns a frame shaped like the map, with None where no classed word falls. A tie goes to the
     class that is smaller on the whole map. With `tokens`, words count as often as they occur.
+    With `balanced`, hits are divided by their class's total, as if the classes were equally large.
     """
     labels = classes_of(som.words, classes)
     names = labels.value_counts(ascending=True).index
@@ -24,6 +27,8 @@ def decision_zones(som: WordMap, classes: Classes, *, tokens: bool = False) -> p
     # Row 0 stays empty, and so wins just where every class is.
     cells = (numbers[known] + 1) * size + som.winners[known]
     hits = np.bincount(cells, weights, (len(names) + 1) * size).reshape(-1, *som.shape)
+    if balanced:
+        hits = hits / np.maximum(hits.sum(axis=(1, 2), keepdims=True), 1)
     zones = np.array([None, *names], dtype=object)[hits.argmax(axis=0)]
     return pd.DataFrame(zones, dtype=object).rename_axis(index="row", columns="col")
 
@@ -34,6 +39,7 @@ def compactness(som: WordMap, words: Iterable[str]) -> pd.Series:
     Gives `words`, their number; `spread`, the mean distance in nodes between two of them; `random`,
     what that comes to on average for as many words drawn from the map at random; and `ratio`, the
     one over the other: near 0 for a tight cluster, near 1 for chance. A single word has no spread.
+    It is no test, and it misses a set that has several clusters: for both, use `clustering`.
     """
     nodes = som.winners[np.unique(som.vectors.rows(words))]
     spread, random = _mean_distance(som, nodes), _mean_distance(som, som.winners)

@@ -123,10 +123,14 @@ def umatrix(
 
 
 def zone_codes(
-    som: WordMap, kinds: pd.Series, names: Iterable[Hashable], tokens: bool = False
+    som: WordMap,
+    kinds: pd.Series,
+    names: Iterable[Hashable],
+    tokens: bool = False,
+    balanced: bool = False,
 ) -> np.ndarray:
     """Give each node the number, from 1, of the class in `names` that prevails on it, or 0."""
-    zones = decision_zones(som, kinds.where(kinds != UNCLASSED), tokens=tokens)
+    zones = decision_zones(som, kinds.where(kinds != UNCLASSED), tokens=tokens, balanced=balanced)
     return pd.Index(list(names), dtype=object).get_indexer(zones.to_numpy().ravel()) + 1
 
 

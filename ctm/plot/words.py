@@ -33,6 +33,8 @@ def classed(words: Iterable[str], classes: Classes) -> tuple[pd.Series, dict[Has
         )
     # Classes that are absent keep their colors, so that two maps agree.
     every = classes.dropna().unique() if isinstance(classes, pd.Series) else classes.values()
+    if isinstance(every, pd.Categorical):
+        every = every.categories
     colors = class_colors({name for name in every if pd.notna(name)} | present)
     return labels, {name: color for name, color in colors.items() if name in present}
 

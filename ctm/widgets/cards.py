@@ -1,4 +1,4 @@
-"""The text beside a figure, as HTML: a score, all about one word, and how compact sets are."""
+"""The text beside a figure, as HTML: a score, all about one word, and how sets cluster."""
 
 from collections.abc import Hashable, Mapping, Sequence
 from html import escape
@@ -7,11 +7,13 @@ from typing import Any
 import pandas as pd
 
 from ctm._util import counted
-from ctm.analysis import compactness, knn_accuracy
+from ctm.analysis import clustering, knn_accuracy
+from ctm.analysis.chance import DRAWS
 from ctm.classes import Classes
 from ctm.corpus import Corpus
 from ctm.plot import class_colors
 from ctm.plot.layout.text import shortened
+from ctm.plot.shades import percent
 from ctm.plot.words import Glosses, glossary
 from ctm.recipe import Run
 from ctm.som import WordMap
@@ -70,19 +72,25 @@ def cell_card(heading: str, sets: Mapping[str, pd.Series], glosses: Glosses | No
     return f"<p><b>{escape(heading)}</b></p>" + ("".join(parts) or quiet("None of these words."))
 
 
-def compactness_card(som: WordMap, sets: Mapping[str, Sequence[str]]) -> str:
-    """Tabulate each set's spread beside that of a random set."""
+def clustering_card(
+    som: WordMap, sets: Mapping[str, Sequence[str]], among: Sequence[str] | None
+) -> str:
+    """Tabulate each set's test against random sets from `among`."""
     colors: Mapping[Hashable, str] = class_colors(sets)
     rows = []
     for name, words in sets.items():
-        measure = compactness(som, words)
-        numbers = [f"{measure['spread']:.1f}", f"{measure['random']:.1f}"]
-        numbers.append(f"<b>{measure['ratio']:.2f}</b>")
+        test = clustering(som, words, among=among)
+        numbers = [percent(test["observed"]), percent(test["chance"])]
+        numbers += [f"<b>{test['ratio']:,.1f}</b>", f"{test['p']:.3f}"]
         swatch = f'<span class="ctm-swatch" style="background:{colors[name]}"></span>'
-        cells = "".join(f"<td>{number.replace('nan', '–')}</td>" for number in numbers)
+        cells = "".join(f"<td>{'–' if 'nan' in number else number}</td>" for number in numbers)
         rows.append(f"<tr><td>{swatch}{escape(shortened(name))}</td>{cells}</tr>")
-    heads = "".join(f"<th>{quiet(head)}</th>" for head in ["", "spread", "random", "ratio"])
-    key = quiet("Mean distance between two words, in nodes. Ratio 0 is one spot; 1 is chance.")
+    heads = "".join(f"<th>{quiet(head)}</th>" for head in ["", "own", "chance", "ratio", "p"])
+    key = quiet(
+        f"Own: how many of a word's ten nearest are in its set. Chance: the same for random "
+        f"{'' if among is None else 'kept '}words of like frequency. p is at least "
+        f"{1 / (DRAWS + 1):g}."
+    )
     return f"<table><tr>{heads}</tr>{''.join(rows)}</table><small>{key}</small>"
 
 

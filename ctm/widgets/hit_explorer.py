@@ -16,10 +16,11 @@ from ctm.plot.layout.view import node_at
 from ctm.plot.words import Glosses, glossary
 from ctm.som import WordMap
 from ctm.widgets.board import FULL, Board, quiet, reveal, watch
-from ctm.widgets.cards import cell_card, compactness_card
+from ctm.widgets.cards import cell_card, clustering_card
 from ctm.widgets.finder import typed_words
 
 MOST_CHOSEN = 12  # More panels than this would be too small to read.
+MOST_RINGED = 12
 TYPED = "your words"
 _HINT = "Ctrl-click (⌘-click on a Mac) to choose several classes. Click a cell to see its words."
 
@@ -27,7 +28,7 @@ _HINT = "Ctrl-click (⌘-click on a Mac) to choose several classes. Click a cell
 def explore_hits(
     som: WordMap, classes: Classes | pd.DataFrame, *, glosses: Glosses | None = None
 ) -> "HitExplorer":
-    """Choose classes or words, and see where they fall on a map and how compact they are.
+    """Choose classes or words, and see where they fall on a map and whether they cluster.
 
     `classes` is a class or tag by word, or a table with a column for each classification. `glosses`
     is as for `ctm.plot.word_map`. For Kohonen's way of placing the words, pass
@@ -50,12 +51,18 @@ class HitExplorer(Board):
         self._words, self._counts = np.array(som.words, object), som.frequencies.to_numpy()
         self._members = _members(som, classes)
         self._shown: dict[str, np.ndarray] = {}
+        self._among: list[str] | None = None  # The words that the filter keeps, unless all.
 
         options = [(f"{name} ({len(rows):,})", name) for name, rows in self._members.items()]
         self.chosen = ui.SelectMultiple(
-            description="Classes", options=options, value=[*self._members][:4], rows=8, layout=FULL
+            description="Classes", options=options, value=[*self._members][:4], rows=6, layout=FULL
         )
         self.typed = ui.Text(description="Words", placeholder="or type some words", layout=FULL)
+        self.shade = ui.Dropdown(
+            description="Shade",
+            options=[("share of the words nearby", "share"), ("count on the node", "count")],
+            layout=FULL,
+        )
         self.count = ui.Dropdown(
             description="Count",
             options=[("types: each word once", "types"), ("tokens: every use", "tokens")],
@@ -72,12 +79,14 @@ class HitExplorer(Board):
         )
         self.view = ui.ToggleButtons(options=["Side by side", "Overlaid", "Decision zones"])
         self.shared_scale = ui.Checkbox(description="Shared scale", indent=False, layout=FULL)
-        self.compactness = ui.HTML()
+        self.balanced = ui.Checkbox(description="As if equally large", indent=False, layout=FULL)
+        self.clustering = ui.HTML()
         self.chosen.add_class("ctm-list")
         self.frequency.add_class("ctm-range")
-        choosers = [self.chosen, self.typed, self.count, self.frequency]
-        self._arrange([*choosers, self.problem, self.compactness], [self.view, self.shared_scale])
-        watch([*choosers, self.view, self.shared_scale], self._choose)
+        choosers = [self.chosen, self.typed, self.shade, self.count, self.frequency]
+        tools = [self.view, self.shared_scale, self.balanced]
+        self._arrange([*choosers, self.problem, self.clustering], tools)
+        watch([*choosers, *tools], self._choose)
         self._choose()
 
     @property
@@ -97,10 +106,15 @@ class HitExplorer(Board):
         chosen = chosen or {"all words": np.arange(len(kept))}
         with self._drawing:
             self._shown = {name: rows[kept[rows]] for name, rows in chosen.items()}
+            self._among = None if kept.all() else self._words[kept].tolist()
             self._draw()
-        self._complain(f"Not on this map: {first_few(unknown)}" if unknown else "")
+        filtered = self._words[rows[~kept[rows]]].tolist()
+        absent = {"Not on this map": unknown, "Outside the frequencies": filtered}
+        self._complain(". ".join(f"{why}: {first_few(w)}" for why, w in absent.items() if w))
+        self.shade.disabled = self.view.value != "Side by side"
+        reveal(self.balanced, self.view.value == "Decision zones")
         reveal(self.shared_scale, self.view.value == "Side by side")
-        self.compactness.value = compactness_card(self.som, self.sets)
+        self.clustering.value = clustering_card(self.som, self.sets, self._among)
         self.details.value = quiet(_HINT)
 
     def _typed_rows(self) -> tuple[np.ndarray, list[str]]:
@@ -111,15 +125,22 @@ class HitExplorer(Board):
 
     def _figure(self) -> go.Figure:
         tokens = self.count.value == "tokens"
+        typed = self.sets.get(TYPED, [])
+        ringed = typed if len(typed) <= MOST_RINGED else []
         if self.view.value == "Decision zones":
             # A word in two of the chosen classes counts for the smaller.
             kinds = np.full(len(self._words), None, object)
             for name in sorted(self._shown, key=lambda name: -len(self._shown[name])):
                 kinds[self._shown[name]] = name
-            classes = pd.Series(kinds, self.som.frequencies.index, dtype=object)
-            zones = plot.zones(self.som, classes, tokens=tokens, **self._size)
+            # Every chosen set is a category, so that one with no words left shifts no color.
+            classes = pd.Series(pd.Categorical(kinds, [*self._shown]), self.som.frequencies.index)
+            rule = {"tokens": tokens, "balanced": self.balanced.value}
+            zones = plot.zones(self.som, classes, mark=ringed, **rule, **self._size)
             return zones.update_layout(dragmode=False)
         style = {"overlay": self.view.value == "Overlaid", "shared_scale": self.shared_scale.value}
+        style |= {"shade": self.shade.value, "among": self._among}
+        if ringed and style["overlay"]:
+            style["mark"] = ringed
         return plot.hits(self.som, self.sets, tokens=tokens, **style, **self._size)
 
     def _click(self, x: float, y: float, panel: int, word: int | None) -> None:

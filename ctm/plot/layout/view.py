@@ -82,21 +82,20 @@ def map_axes(bounds: Bounds, suffix: str = "", **style: Any) -> dict[str, dict[s
 
 
 def cells(lattice: Lattice, values: np.ndarray, hover: Sequence[str] | None = None) -> Trace:
-    """Make a heatmap of a value per node, or of a row of values that stripe each node's cell.
+    """Make a heatmap of a value per node.
 
     A hexagonal lattice is laid like bricks, so that each cell touches its six neighbors. The gaps
     that this leaves at the ends of the rows are zeros, or blanks among fractions.
     """
-    stripes = values.size // lattice.size
-    step = 1 / stripes / (2 if lattice.hexagonal else 1)
+    step = 1 / lattice.row_kinds
 
     def laid(flat: np.ndarray, gap: Any) -> np.ndarray:
         grid = flat.reshape(lattice.rows, -1)
         if not lattice.hexagonal:
             return grid
-        bricks = np.full((lattice.rows, 2 * grid.shape[1] + stripes), gap, grid.dtype)
-        bricks[::2, :-stripes] = grid[::2].repeat(2, axis=1)
-        bricks[1::2, stripes:] = grid[1::2].repeat(2, axis=1)
+        bricks = np.full((lattice.rows, 2 * grid.shape[1] + 1), gap, grid.dtype)
+        bricks[::2, :-1] = grid[::2].repeat(2, axis=1)
+        bricks[1::2, 1:] = grid[1::2].repeat(2, axis=1)
         return bricks
 
     trace = {

@@ -33,6 +33,22 @@ def random_map(words, shape, lattice="rectangular", nodes=None, seed=0):
     return ctm.WordMap(vectors, codebook, grid, nodes)
 
 
+def color_at(traces, x, y):
+    """Read the color of a map's cell at a point, from the geometry of what is drawn."""
+    first = traces[0]
+    if first.type == "heatmap" and first.opacity != 0:
+        value = first.z[round((y - first.y0) / first.dy), round((x - first.x0) / first.dx)]
+        level = (value - first.zmin) / (first.zmax - first.zmin)
+        return next(color for stop, color in first.colorscale if stop >= level)
+    for trace in traces:
+        if trace.type == "scatter" and trace.mode == "none" and trace.fill:
+            corners = (trace.x - x + 1j * (trace.y - y)).reshape(-1, 7)[:, :6]
+            turns = (corners.conj() * np.roll(corners, 1, axis=1)).imag
+            if (np.abs(np.sign(turns).sum(axis=1)) == 6).any():  # On one side of all six edges.
+                return trace.fillcolor
+    return "#ffffff"
+
+
 def every_figure():
     """Draw one figure of each kind, with markup for words, class names and the corpus's name."""
     name = " ".join(MARKUP)

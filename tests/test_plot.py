@@ -11,7 +11,7 @@ import pandas as pd
 import plotly.graph_objects as go
 import plotly.io as pio
 import pytest
-from figures import SLOTS, every_figure, grammar, random_map
+from figures import SLOTS, color_at, every_figure, grammar, random_map
 
 import ctm
 from ctm import plot
@@ -41,13 +41,6 @@ def caption(figure):
     return unescape(figure.layout.annotations[0].text.replace("<br>", " "))
 
 
-def color_at(heatmap, x, y):
-    """Read a heatmap's color at a point, from its geometry and its scale."""
-    value = heatmap.z[round((y - heatmap.y0) / heatmap.dy), round((x - heatmap.x0) / heatmap.dx)]
-    level = (value - heatmap.zmin) / (heatmap.zmax - heatmap.zmin)
-    return next(color for stop, color in heatmap.colorscale if stop >= level)
-
-
 def linear(color):
     channels = np.array(list(bytes.fromhex(color[1:]))) / 255
     return np.where(channels <= 0.04045, channels / 12.92, ((channels + 0.055) / 1.055) ** 2.4)
@@ -68,7 +61,7 @@ def test_each_word_stands_at_its_node_in_its_class_color(lattice):
         x, y = col + hexagonal * (row % 2) / 2, row * (0.75**0.5 if hexagonal else 1)
         assert np.hypot(drawn[word][0] - x, drawn[word][1] - y) < 1
         assert drawn[word][2] == plot.class_colors(SLOTS)[classes[word]]
-        assert node_at(som.lattice, x + 0.4, y - 0.4) == (row, col)
+        assert node_at(som.lattice, x + 0.45, y - (0.3 if hexagonal else 0.45)) == (row, col)
     assert figure.layout.yaxis.range[0] > figure.layout.yaxis.range[1]  # Row 0 is at the top.
     assert "made-up sentences" in caption(figure) and "epochs=20" in caption(figure)
     assert "hidden" not in caption(figure)
@@ -143,8 +136,8 @@ def test_more_hits_are_never_paler(lattice, tokens):
     counts = np.zeros(som.lattice.size)
     for word in words:
         counts[som.winners[som.words.index(word)]] += som.frequencies[word] if tokens else 1
-    heatmap = plot.hits(som, words, tokens=tokens).data[0]
-    light = np.array([luminance(color_at(heatmap, x + 0.1, y)) for x, y in som.lattice.xy])
+    traces = plot.hits(som, words, tokens=tokens).data
+    light = np.array([luminance(color_at(traces, x + 0.1, y)) for x, y in som.lattice.xy])
     assert (np.diff(light[np.argsort(counts, kind="stable")]) <= 0).all()
     assert light[counts == 0].min() > light[counts > 0].max() and len(set(light)) > 4
 
@@ -152,8 +145,8 @@ def test_more_hits_are_never_paler(lattice, tokens):
 def test_one_crowded_node_does_not_wash_out_the_others():
     nodes = np.r_[np.zeros(5000, int), np.repeat(np.arange(1, 101), np.arange(100) % 5 + 1)]
     som = random_map([f"w{i}" for i in range(len(nodes))], (12, 15), nodes=nodes)
-    heatmap = plot.hits(som).data[0]
-    assert len({color_at(heatmap, x, 0) for x in range(1, 6)}) == 5
+    traces = plot.hits(som).data
+    assert len({color_at(traces, x, 0) for x in range(1, 6)}) == 5
 
 
 def test_a_shared_scale_gives_panels_one_key():
@@ -167,13 +160,11 @@ def test_a_shared_scale_gives_panels_one_key():
     assert len(keys(shared_scale=True)) == 1 and len(keys()) == 2
 
 
-def shares_shown(figure, som):
+def shares_shown(figure):
     """Read each node's percentage from the hover text."""
-    heatmap = figure.data[0]
-    places = (
-        (round(y / heatmap.dy), round((x - heatmap.x0) / heatmap.dx)) for x, y in som.lattice.xy
-    )
-    return [float(heatmap.text[row][col].partition("%")[0]) for row, col in places]
+    cells = figure.data[0]
+    texts = np.ravel(cells.text if cells.type == "heatmap" else cells.hovertext)
+    return [float(text.partition("%")[0]) for text in texts]
 
 
 @pytest.mark.parametrize("lattice", ["rectangular", "hexagonal"])
@@ -186,14 +177,14 @@ def test_shares_match_a_weighted_mean_over_words(lattice, tokens):
     options = {"among": som.words[pool], "tokens": tokens, "smooth": 1.5}
     figure = plot.hits(som, som.words[:20], shade="share", **options)
     expected = 100 * weights[:, :20].sum(axis=1) / weights.sum(axis=1)
-    assert shares_shown(figure, som) == pytest.approx(expected, abs=0.51)
+    assert shares_shown(figure) == pytest.approx(expected, abs=0.51)
 
 
 def test_a_crowded_node_raises_the_count_and_not_the_share():
     som = random_map([f"w{i}" for i in range(24)], (1, 3), nodes=[0] * 20 + [1, 1, 2, 2])
     count, share = plot.hits(som, som.words[::2], shade="both", smooth=0).data
-    assert color_at(count, 0, 0) != color_at(count, 1, 0)
-    assert len({color_at(share, x, 0) for x in range(3)}) == 1
+    assert color_at([count], 0, 0) != color_at([count], 1, 0)
+    assert len({color_at([share], x, 0) for x in range(3)}) == 1
     with pytest.raises(ValueError, match="smooth"):
         plot.hits(som, shade="share", smooth=-1)
 
@@ -212,7 +203,7 @@ def test_zones_take_the_legends_color_of_the_majority():
     som = random_map(list("abcde"), (1, 3), nodes=[0, 0, 0, 1, 2])
     figure = plot.zones(som, {"a": "noun", "b": "verb", "c": "verb", "d": "noun"})
     legend = {trace.marker.color: trace.name for trace in figure.data[1:]}
-    assert [legend.get(color_at(figure.data[0], x, 0)) for x in range(3)] == ["verb", "noun", None]
+    assert [legend.get(color_at(figure.data, x, 0)) for x in range(3)] == ["verb", "noun", None]
 
 
 def test_accuracy_bars_are_means_with_sample_deviations():

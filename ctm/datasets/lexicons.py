@@ -14,12 +14,15 @@ from ctm._util.files import DATA
 from ctm.classes import tag_classes, with_source
 from ctm.corpus import Corpus, main_tagset, tags_by_set
 from ctm.datasets.corpora import bnu, mcrc, peoples_daily
+from ctm.datasets.names import in_english, name_shares
 from ctm.datasets.sources import obtain, own, unpacking
 
 _ENTRY = re.compile(r"^(\S+) (\S+) \[(.*?)\] /(.*)/", re.M)
 _POINTER = re.compile(r"(\w+ )?variant of|see |used in |surname |CL:|(also|Taiwan) pr\.|abbr\. for")
 _SEE = re.compile(r"(?:(?:\w+ )?variant of|see|abbr\. for) (?:\w+\|)?([\u3400-\u9fff]+)")
+_HAN = re.compile(r"[\u3400-\u9fff]")
 _ASIDE = re.compile(r"\s*(\([^)]*\)|\[[^]]*\])")
+ONLY_A_NAME = 0.9  # A word that is a name less often than this keeps its other sense too.
 _LONGEST = 8  # Characters in a piece of a word that the dictionary lacks.
 
 Readings = list[tuple[str, str]]  # Numbered pinyin, and senses between slashes.
@@ -75,13 +78,16 @@ def _has_classes(corpus: Corpus) -> bool:
     return "tag" in corpus.forms and main_tagset(tags_by_set(corpus)) is not None
 
 
-def chinese_glosses(words: Iterable[str] | None = None) -> pd.DataFrame:
+def chinese_glosses(words: Iterable[str] | None = None, *, names: bool = True) -> pd.DataFrame:
     """Look up Chinese words in CC-CEDICT (CC BY-SA 4.0), which is downloaded once.
 
     By word, it gives `pinyin`, a short `english` label, the longer `meaning`, and whether the word
     is `listed` whole. One that is not is glossed piece by piece, with "+" between the pieces. The
     dictionary does not rank a word's senses, so a label can name the wrong one. With no `words`, it
     gives the whole dictionary.
+
+    With `names`, a word that is mostly a personal name in `peoples_daily` is labeled as one: 李 is
+    "Li", and not "plum". Turn it off for text such as fairy tales, where 熊 is a bear.
     """
     entries = _dictionary(obtain("cedict_1_0_ts_utf-8_mdbg.txt.gz"))
     table = pd.read_csv(DATA / "chinese-words.csv", comment="#", encoding="utf-8")
@@ -93,11 +99,26 @@ def chinese_glosses(words: Iterable[str] | None = None) -> pd.DataFrame:
             _, english, meaning = _gloss(entries.get(target[1], entries[piece]))
         return *usual.get(piece, (pinyin, english)), meaning
 
-    rows = {}
-    for word in entries if words is None else words:
-        if (word in entries or word in usual) and not word.isascii():
+    def person(word: str) -> tuple[str, str, str]:
+        pinyin, name = _name(word, entries)
+        meaning = f"{name} (personal name)"
+        if word in entries:
+            _, other, senses = gloss(word)
+            meaning += f" | {senses}"
+            name += f" / {other}" * (people[word] < ONLY_A_NAME and other.islower())
+        return pinyin, name, meaning
+
+    people, rows = name_shares(peoples_daily()) if names else {}, {}
+    for word in {**entries, **people} if words is None else words:
+        if word in people and _HAN.search(word):
+            rows[word] = *person(word), word in entries
+        elif (word in entries or word in usual) and not word.isascii():
             rows[word] = *gloss(word), True
-        elif re.search(r"[\u3400-\u9fff]", word):
+        elif len(word) == 3 and word[0] in people and word[1:] in people:  # A whole name.
+            pinyin, english = zip(_name(word[0], entries), _name(word[1:], entries), strict=True)
+            name = " ".join(english)
+            rows[word] = " ".join(pinyin), name, f"{name} (personal name)", False
+        elif _HAN.search(word):
             pinyin, english, _ = zip(*map(gloss, _pieces(word, entries)), strict=True)
             rows[word] = " ".join(pinyin), "+".join(english), " + ".join(english), False
     columns = ["pinyin", "english", "meaning", "listed"]
@@ -115,13 +136,30 @@ def _dictionary(path: Path) -> dict[str, Readings]:
     return entries
 
 
-def _gloss(readings: Readings) -> tuple[str, str, str]:
-    """Choose the reading with the most senses, a common word before a name."""
+def _name(word: str, entries: dict[str, Readings]) -> tuple[str, str]:
+    """Give a personal name's pinyin, and how English writes it."""
+    proper = [reading for reading in entries.get(word, []) if reading[0][0].isupper()]
+    if proper:
+        numbered, senses = min(proper, key=lambda reading: "surname" not in reading[1])
+        pinyin = _marked(numbered)
+        return pinyin, in_english(pinyin, senses if len(word) > 1 else "")
+    sounds = (_ranked(entries[c])[0][0] if c in entries else c for c in word)
+    pinyin = _marked(" ".join(sounds).lower()).capitalize()
+    return pinyin, in_english(pinyin, "")
+
+
+def _ranked(readings: Readings) -> list[tuple[str, list[str], str]]:
+    """Put first the reading with the most senses of its own, a common word before a name."""
     options = [
         (pinyin, [sense for sense in senses.split("/") if not _POINTER.match(sense)], senses)
         for pinyin, senses in readings
     ]
-    options.sort(key=lambda o: (bool(o[1]), len(o[1]) + 3 * o[0].islower()), reverse=True)
+    return sorted(options, key=lambda o: (bool(o[1]), len(o[1]) + 3 * o[0].islower()), reverse=True)
+
+
+def _gloss(readings: Readings) -> tuple[str, str, str]:
+    """Give the pinyin and a label for the usual reading, and the meanings of the first few."""
+    options = _ranked(readings)
     pinyin, senses, everything = options[0]
     first = (senses or everything.split("/"))[0]
     label = re.split(r"[;,]", _ASIDE.sub("", first).strip() or first)[0].removeprefix("to ")

@@ -13,7 +13,7 @@ from ctm.plot.colors import FAINT, INK, class_colors, tint
 from ctm.plot.layout.page import WIDTH, Page, Trace, note, scatter, swatches
 from ctm.plot.layout.placement import place_labels
 from ctm.plot.layout.text import literal, shortened, text_width
-from ctm.plot.layout.view import View, map_axes, painted, whole
+from ctm.plot.layout.view import CELL_HOVER, View, map_axes, painted, whole
 from ctm.plot.maps import zone_codes
 from ctm.plot.shades import Counts, Shares, WordSet, hits_of, percent
 from ctm.plot.words import by_node, classed, listing
@@ -106,12 +106,10 @@ def hits(
         if kind == "outline":
             drawn, key = _overlaid(som, sets, shares, colors), ""
         elif kind == "share":
-            trace, key = shares.shaded(one, colors[one.name], shared_scale)
-            drawn = [trace]
+            drawn, key = shares.shaded(one, colors[one.name], shared_scale)
         else:
             scale = Counts(som.lattice, sets if shared_scale else panel)
-            trace, key = scale.shaded(one, colors[one.name])
-            drawn = [trace]
+            drawn, key = scale.shaded(one, colors[one.name])
         few = [word for one in panel if len(one.words) <= FEW for word in one.words]
         ringed = som.vectors.rows(few) if marked is None else marked
         drawn += _ringed(som, ringed, view)
@@ -122,7 +120,7 @@ def hits(
     if len(panels) == 1:  # Plotly ignores a grid of one cell.
         layout["xaxis"]["domain"] = span
     figure = page.figure([*traces, *swatches(legend)], high, annotations=notes, **layout)
-    return figure.update_layout(_STILL_LEGEND)
+    return figure.update_layout(_STILL_LEGEND | CELL_HOVER)
 
 
 def zones(
@@ -154,9 +152,10 @@ def zones(
     caption = f"{provenance(som)} A node has the color of the class with {rule} on it."
     page = Page(title, caption + " Pale nodes have none.", colors, width)
     view = View.on(page, whole(som.lattice), height)
-    traces = [painted(som.lattice, codes, [FAINT, *colors.values()], hover), *swatches(colors)]
+    traces = [*painted(som.lattice, codes, [FAINT, *colors.values()], hover), *swatches(colors)]
     traces += _ringed(som, som.vectors.rows(mark), view)
-    return page.figure(traces, view.height, **map_axes(view.bounds)).update_layout(_STILL_LEGEND)
+    figure = page.figure(traces, view.height, **map_axes(view.bounds))
+    return figure.update_layout(_STILL_LEGEND | CELL_HOVER)
 
 
 def _arrange(
@@ -183,7 +182,7 @@ def _overlaid(
     parts = zip(*(one.hover(3, f"{literal(one.name)}, ") for one in sets), strict=True)
     hover = ["<br>".join(filter(None, texts)) for texts in parts]
     outlines = [shares.outlined(one, colors[one.name]) for one in sets]
-    return [painted(som.lattice, np.zeros(som.shape), ["#ffffff"], hover), *outlines]
+    return [*painted(som.lattice, np.zeros(som.shape), ["#ffffff"], hover), *outlines]
 
 
 def _shares(

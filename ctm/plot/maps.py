@@ -11,8 +11,18 @@ from ctm.analysis import clusters, decision_zones
 from ctm.classes import UNCLASSED, Classes
 from ctm.plot.colors import tint
 from ctm.plot.layout.page import WIDTH, Page, Trace, swatches
-from ctm.plot.layout.view import Bounds, View, cells, map_axes, painted, whole, within
-from ctm.plot.words import Glosses, by_node, listing, word_table
+from ctm.plot.layout.view import (
+    CELL_HOVER,
+    WHITE,
+    Bounds,
+    View,
+    cells,
+    map_axes,
+    painted,
+    whole,
+    within,
+)
+from ctm.plot.words import Glosses, by_node, classes_note, glossed, listing, word_table
 from ctm.plot.zoom import hidden_note, kept_for_zoom, node_labels
 from ctm.recipe import provenance
 from ctm.som import WordMap
@@ -22,6 +32,7 @@ _SHADING = {
     "umatrix": "Shading: the U-matrix, darker where adjacent nodes differ more.",
     None: "",
 }
+_PATCHES = "Shading: the nodes nearer to a word with a class than to any other word."
 
 
 def word_map(
@@ -48,6 +59,8 @@ def word_map(
     som : WordMap
     classes : pandas.Series or dict, optional
         A class by word, to color by. Left out, the colors are the map's own `ctm.clusters`.
+        If under three quarters of the words have one, those get patches of their own, and their
+        labels are placed first.
     background : "classes", "umatrix" or None
     glosses : pandas.DataFrame or dict, optional
         `pinyin`, `english` and `meaning` by word, shown on hover; or just a gloss by word.
@@ -75,8 +88,13 @@ def word_map(
     if zoom is not None:
         bounds = _around(points[table["sought"]])
 
+    few = int(table["first"].sum())
+    shading = _PATCHES if few and background == "classes" else _SHADING[background]
+    about = [provenance(som), classes_note(classes, som.words), shading]
+    about += [f"Words with a class ({few:,}) are labeled first."] * bool(few)
+
     def page_for(in_view: int, hidden: int) -> Page:
-        notes = [provenance(som), _SHADING[background]]
+        notes = about.copy()
         notes += [f"This part holds {in_view:,} of the words."] * (in_view < len(table))
         notes += ["Colors are clusters of the map, not word classes."] * (classes is None)
         caption = " ".join(filter(None, notes)) + "\n" + hidden_note(hidden)
@@ -87,16 +105,22 @@ def word_map(
     limits = whole(som.lattice)
     view = View.on(longest, within(bounds or limits, limits), height)
     inside = table[view.contains(points)]
-    inside = inside.sort_values(["marked", "sought", "frequency"], ascending=False, kind="stable")
+    priority = ["marked", "sought", "first", "frequency"]
+    inside = inside.sort_values(priority, ascending=False, kind="stable")
     words, hidden = node_labels(inside, colors, view)
-    traces = [_background(som, background, table, colors), *words, *swatches(colors)]
+    traces = [*_background(som, background, table, colors), *words, *swatches(colors)]
     meta = kept_for_zoom(inside, colors, view, hidden) if hidden else None
     page = page_for(len(inside), hidden)
     return page.figure(traces, view.height, meta=meta, **map_axes(view.bounds))
 
 
 def umatrix(
-    som: WordMap, *, title: str | None = None, width: int = 700, height: int | None = None
+    som: WordMap,
+    *,
+    glosses: Glosses | None = None,
+    title: str | None = None,
+    width: int = 700,
+    height: int | None = None,
 ) -> go.Figure:
     """Draw how far each node's model is from the adjacent ones. Dark ridges part the clusters.
 
@@ -104,22 +128,21 @@ def umatrix(
     """
     expect(som, WordMap, "a map from ctm.train_map")
     distances = som.umatrix().astype(np.float32)
-    order = np.argsort(-som.frequencies.to_numpy(), kind="stable")
-    words = by_node(som.winners[order], (som.words[i] for i in order))
+    table = word_table(som.vectors, som.lattice.xy[som.winners], None, glosses)[0]
+    table = table.sort_values("frequency", ascending=False, kind="stable")
+    words = by_node(som.winners[table.index], glossed(table))
     hover = [
         f"{distance:.3g}" + (f"<br>{listing(words[node], 6)}" if node in words else "")
         for node, distance in enumerate(distances.ravel().tolist())
     ]
     bar = {"title": {"text": "mean distance to adjacent nodes", "side": "right"}, "thickness": 12}
-    trace = cells(som.lattice, distances, hover) | {
-        "colorscale": [[0, "#ffffff"], [0.5, "#8fa1b8"], [1, "#141d2e"]],
-        "showscale": True,
-        "colorbar": {**bar, "outlinewidth": 0, "x": 1, "ypad": 0},
-    }
+    bar |= {"outlinewidth": 0, "x": 1, "ypad": 0}
+    scale = [[0, WHITE], [0.5, "#8fa1b8"], [1, "#141d2e"]]
+    traces = cells(som.lattice, distances, scale, hover, bar)
     caption = f"{provenance(som)} Light valleys are clusters; dark ridges part them."
     page = Page(title, caption, width=width, right=90)
     view = View.on(page, whole(som.lattice), height)
-    return page.figure([trace], view.height, **map_axes(view.bounds))
+    return page.figure(traces, view.height, **map_axes(view.bounds), **CELL_HOVER)
 
 
 def zone_codes(
@@ -134,26 +157,29 @@ def zone_codes(
     return pd.Index(list(names), dtype=object).get_indexer(zones.to_numpy().ravel()) + 1
 
 
-def regions(som: WordMap, table: pd.DataFrame, colors: Mapping[Hashable, str]) -> Trace:
-    """Tint each node by the class that prevails on the nearest node that has a classed word."""
+def regions(som: WordMap, table: pd.DataFrame, colors: Mapping[Hashable, str]) -> list[Trace]:
+    """Tint each node by the class that prevails on the nearest node that has a classed word.
+
+    Where only some words have a class, a node that is nearer to any other word stays white.
+    """
     from scipy.spatial import KDTree
 
-    codes = zone_codes(som, table.set_index("word")["kind"], colors)
+    codes, few = zone_codes(som, table.set_index("word")["kind"], colors), table["first"].any()
     if codes.any():
-        xy = som.lattice.xy
-        codes = codes[codes > 0][KDTree(xy[codes > 0]).query(xy)[1]]
-    return painted(som.lattice, codes, ["#ffffff", *(tint(c, 0.1) for c in colors.values())])
+        xy, sources = som.lattice.xy, np.unique(som.winners) if few else np.flatnonzero(codes)
+        codes = codes[sources][KDTree(xy[sources]).query(xy)[1]]
+    tints = [tint(color, 0.18 if few else 0.1) for color in colors.values()]
+    return painted(som.lattice, codes, [WHITE, *tints])
 
 
 def _background(
     som: WordMap, background: str | None, table: pd.DataFrame, colors: Mapping[Hashable, str]
-) -> Trace:
+) -> list[Trace]:
     if background == "classes":
         return regions(som, table, colors)
     if background is None:
-        return painted(som.lattice, np.zeros(som.shape), ["#ffffff"])
-    shades = {"colorscale": [[0, "#ffffff"], [0.25, "#f6f7f9"], [1, "#b4bdca"]]}
-    return cells(som.lattice, som.umatrix().astype(np.float32)) | shades
+        return painted(som.lattice, np.zeros(som.shape), [WHITE])
+    return cells(som.lattice, som.umatrix(), [[0, WHITE], [0.25, "#f6f7f9"], [1, "#b4bdca"]])
 
 
 def _around(points: np.ndarray) -> Bounds:

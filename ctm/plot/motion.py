@@ -14,7 +14,7 @@ from ctm.plot.colors import INK, MUTED, RULE, series_colors
 from ctm.plot.layout.page import Page, Trace, entry, scatter, strokes, swatches
 from ctm.plot.layout.view import View, map_axes, whole
 from ctm.plot.maps import regions
-from ctm.plot.words import Glosses, label_traces, place, word_table
+from ctm.plot.words import Glosses, classes_note, label_traces, place, word_table
 from ctm.recipe import provenance
 from ctm.som import WordMap
 from ctm.vectors import WordVectors
@@ -43,18 +43,24 @@ def replay(
     if not len(set(names)) == len(names) == len(maps):
         raise ValueError(f"Give {len(maps)} different epochs, one for each map.")
     last = maps[-1]
-    classes = clusters(last) if classes is None else classes
+    note = classes_note(classes, last.words)
+    if classes is None:
+        classes, note = clusters(last), "Colors are clusters of the last map, not word classes."
     table, colors = word_table(last.vectors, last.lattice.xy[last.winners], classes)
-    page = Page(title, f"Last map: {provenance(last)}", colors, width=760, below=76)
+    table = table.sort_values("first", ascending=False, kind="stable")
+    moments = dict(zip(names, maps, strict=True))
+    captions = {n: f"Epoch {n}: {provenance(som)} {note}" for n, som in moments.items()}
+    pages = {n: Page(title, text, colors, width=760, below=76) for n, text in captions.items()}
+    page = max(pages.values(), key=lambda one: one.bottom)  # Room for the longest caption.
     view = View.on(page, whole(last.lattice), None, tallest=440)
 
     def state(som: WordMap) -> list[Trace]:
-        table[["x", "y"]] = som.lattice.xy[som.winners]
+        table[["x", "y"]] = som.lattice.xy[som.winners[table.index]]
         size = 14 if len(table) <= 60 else 11
         shown, _, _ = place(table, view, leeway=view.scale.min(), size=size)
         quiet = {"hovertext": None, "hoverinfo": "skip"}
         labels = [trace | quiet for trace in label_traces(shown, colors, size)]
-        return [regions(som, table, colors), *labels]
+        return [*regions(som, table, colors), *labels]
 
     def show(frames: list[Any], milliseconds: int) -> dict[str, Any]:
         pace = {"frame": {"duration": milliseconds, "redraw": True}, "transition": {"duration": 0}}
@@ -75,7 +81,12 @@ def replay(
         sliders=[{**corner, **slider, "x": 0.18, "len": 0.82, "pad": {"t": 6}}],
         **map_axes(view.bounds, fixedrange=True),
     )
-    figure.frames = [{"name": n, "data": state(som)} for n, som in zip(names, maps, strict=True)]
+    frames = []
+    for name, som in moments.items():
+        caption = {"annotations": pages[name].figure([], view.height).layout.annotations}
+        frames.append({"name": name, "data": state(som), "layout": caption})
+    figure.frames = frames
+    figure.layout.annotations = caption["annotations"]
     return figure
 
 

@@ -12,7 +12,7 @@ from ctm.plot.colors import MUTED
 from ctm.plot.layout.page import Page, axis, entry, scatter, strokes, swatches
 from ctm.plot.layout.text import line_height, text_width
 from ctm.plot.layout.view import View
-from ctm.plot.words import Glosses, hover_texts, label_traces, place, word_table
+from ctm.plot.words import Glosses, classes_note, hover_texts, label_traces, place, word_table
 from ctm.recipe import provenance
 from ctm.vectors import WordVectors
 
@@ -80,7 +80,7 @@ def dendrogram(
     rows, line = -(-len(order) // columns), np.ceil(11 * line_height(texts))
     caption = f"{provenance(vectors)} Ward's clustering: like words join further left."
     caption += " The tree runs down each column and on into the next." * (columns > 1)
-    page = Page(title, caption, colors, below=46)
+    page = Page(title, f"{caption} {classes_note(classes, vectors.words)}", colors, below=46)
 
     pitch, widths = page.plot_width / columns, np.array([text_width(text, 11) for text in texts])
     indent = min(widths.max() + 6, 0.7 * pitch)
@@ -158,7 +158,7 @@ def _cloud(
     (left, bottom), (right, top) = points.min(axis=0) - margin, points.max(axis=0) + margin
     view = View((left, right, top, bottom), page.plot_width, 700)
     table, colors = word_table(vectors, view.from_pixels(view.to_pixels(points)), classes, glosses)
-    table = table.sort_values("frequency", ascending=False, kind="stable")
+    table = table.sort_values(["first", "frequency"], ascending=False, kind="stable")
     table["hover"] = hover_texts(table)
     shown, size, traces = place(table, view, dots=True)
     for name, color in colors.items():
@@ -167,7 +167,7 @@ def _cloud(
         traces.append(dots | {"hovertext": own["hover"].tolist(), "hoverinfo": "text"})
     traces += [*label_traces(shown, colors, size), *swatches(colors)]
     hidden = len(table) - len(shown)
-    caption = f"{provenance(vectors)} {method}"
+    caption = f"{provenance(vectors)} {method} {classes_note(classes, vectors.words)}".strip()
     caption += f" {hidden:,} labels are hidden for lack of room (hover to see)." * bool(hidden)
     xaxis = axis(names[0], range=[left, right], showgrid=False, mirror=True)
     yaxis = axis(names[1], range=[bottom, top], showgrid=False, mirror=True)

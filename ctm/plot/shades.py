@@ -58,13 +58,13 @@ class Counts:
         covered = max(map(len, counts)) / lattice.size
         self._palest = float(np.interp(covered, [0.05, 0.6], [0.55, 0.2]))
 
-    def shaded(self, one: WordSet, color: str) -> tuple[Trace, str]:
+    def shaded(self, one: WordSet, color: str) -> tuple[list[Trace], str]:
         """Draw a set, and write its key."""
         strengths = np.linspace(self._palest**0.5, 1.14, len(self.steps)) ** 2
         shades = [tint(color, s) for s in strengths] if len(self.steps) > 1 else [color]
         levels = np.searchsorted(self.steps, one.hits, side="right")
-        trace = painted(self.lattice, levels, [FAINT, *shades], one.hover(5))
-        return trace, _key(shades, map(brief, self.steps))
+        traces = painted(self.lattice, levels, [FAINT, *shades], one.hover(5))
+        return traces, _key(shades, map(brief, self.steps))
 
 
 class Shares:
@@ -90,7 +90,7 @@ class Shares:
         """Give the share that a set would have everywhere, were it evenly mixed."""
         return float(one.hits.sum() / self._total)
 
-    def shaded(self, one: WordSet, color: str, shared_scale: bool) -> tuple[Trace, str]:
+    def shaded(self, one: WordSet, color: str, shared_scale: bool) -> tuple[list[Trace], str]:
         """Draw a set, and write its key."""
         shares = self.fields[one.name].flat[self.lattice.cells]
         peak = max(field.max() for field in self.fields.values()) if shared_scale else shares.max()
@@ -101,9 +101,9 @@ class Shares:
             f"{percent(share)} around here<br>{words}".removesuffix("<br>")
             for share, words in zip(shares.tolist(), one.hover(5), strict=True)
         ]
-        trace = painted(self.lattice, np.rint(shares / top * LEVELS), palette, hover)
+        traces = painted(self.lattice, np.rint(shares / top * LEVELS), palette, hover)
         quarters = (percent(top * n / 4) for n in range(1, 5))
-        return trace, _key(palette[LEVELS // 4 :: LEVELS // 4], quarters)
+        return traces, _key(palette[LEVELS // 4 :: LEVELS // 4], quarters)
 
     def outlined(self, one: WordSet, color: str) -> Trace:
         """Draw a line halfway between a set's overall share and its highest."""

@@ -6,17 +6,19 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from ctm._util import counted, one_of
-from ctm.classes import UNCLASSED, Classes, classes_of
+from ctm._util import counted, one_of, some_names
+from ctm.classes import UNCLASSED, Classes, classes_of, corrections_to
 from ctm.corpus import lookup
 from ctm.plot.colors import INK, class_colors
 from ctm.plot.layout.page import Trace, entry, scatter, strokes
-from ctm.plot.layout.placement import place_labels
-from ctm.plot.layout.text import literal, shortened
+from ctm.plot.layout.placement import clear_of, place_labels
+from ctm.plot.layout.text import literal, shortened, text_width
 from ctm.plot.layout.view import View
 from ctm.vectors import WordVectors
 
 MOST_CLASSES = 60
+NEARLY_ALL = 0.75  # Where a smaller share of the words has a class, those words stand out.
+LIST_WIDTH = 36  # Of a line of words in hover text, in font sizes.
 HIGHLIGHT = "#ffef9e"
 
 Glosses: TypeAlias = pd.DataFrame | pd.Series | Mapping[str, str]
@@ -39,6 +41,19 @@ def classed(words: Iterable[str], classes: Classes) -> tuple[pd.Series, dict[Has
     return labels, {name: color for name, color in colors.items() if name in present}
 
 
+def classes_note(classes: Classes | None, words: Iterable[str] | None = None) -> str:
+    """Tell a caption which classes were corrected or named by hand, among `words` or all."""
+    if not isinstance(classes, pd.Series):
+        return ""
+    changes = corrections_to(classes, classes.index.unique() if words is None else words)
+    by_class: dict[str, list[str]] = {}
+    for word, name in changes.items():
+        by_class.setdefault(shortened(UNCLASSED if name is None else name), []).append(word)
+    parts = [f"{some_names(some)} as ‘{name}’" for name, some in by_class.items()]
+    listed = "; ".join(parts[:3]) + "; and others" * (len(parts) > 3)
+    return f"Classed by hand: {counted(len(changes), 'word')} ({listed})." * bool(changes)
+
+
 def glossary(words: Sequence[str], glosses: Glosses | None) -> pd.DataFrame:
     """Look up `pinyin`, `english` and `meaning` for each word, blank where there is none."""
     if glosses is None or isinstance(glosses, Mapping | pd.Series):
@@ -55,6 +70,12 @@ def glossary(words: Sequence[str], glosses: Glosses | None) -> pd.DataFrame:
     return table.astype(object).fillna("").astype(str).set_axis(list(words))
 
 
+def glossed(table: pd.DataFrame) -> list[str]:
+    """Write each `word` of a table for a list, with its `english` in brackets if it has any."""
+    pairs = zip(table["word"].tolist(), table["english"].tolist(), strict=True)
+    return [f"{word} ({shortened(gloss, 22)})" if gloss else word for word, gloss in pairs]
+
+
 def word_table(
     vectors: WordVectors,
     points: np.ndarray,
@@ -62,18 +83,22 @@ def word_table(
     glosses: Glosses | None = None,
     labels: str = "words",
 ) -> tuple[pd.DataFrame, dict[Hashable, str]]:
-    """Tabulate each word's point and what a figure says of it, and give the classes' colors."""
+    """Tabulate each word's point and what a figure says of it, and give the classes' colors.
+
+    Where only some words have a class, those are `first` in line for a label.
+    """
     if one_of("labels", labels, ["words", "english"]) == "english" and glosses is None:
         raise ValueError("English labels need glosses. Add glosses=ctm.datasets.chinese_glosses().")
     table = glossary(vectors.words, glosses).reset_index(names="word")
     table["frequency"] = vectors.frequencies.to_numpy() if vectors.have_frequencies else 0
     english = (table["english"] != "") & (labels == "english")
     table["label"] = table["english"].where(english, table["word"]).map(shortened)
-    table["x"], table["y"], table["marked"] = *points.T, False
+    table["x"], table["y"], table["marked"], table["first"] = *points.T, False, False
     if classes is None:
         return table.assign(kind=""), {"": INK}
     kinds, colors = classed(vectors.words, classes)
-    return table.assign(kind=kinds.to_numpy()), colors
+    known = (kinds != UNCLASSED).to_numpy()
+    return table.assign(kind=kinds.to_numpy(), first=known & (known.mean() < NEARLY_ALL)), colors
 
 
 def hover_texts(table: pd.DataFrame) -> list[str]:
@@ -90,10 +115,17 @@ def hover_texts(table: pd.DataFrame) -> list[str]:
     return texts
 
 
-def listing(words: Sequence[str], most: int, per_line: int = 8) -> str:
+def listing(words: Sequence[str], most: int) -> str:
     """List the first `most` words for hover text, and count the rest."""
-    few = [literal(shortened(word)) for word in words[:most]]
-    lines = [", ".join(few[i : i + per_line]) for i in range(0, len(few), per_line)]
+    lines, used = [], np.inf
+    for word in map(shortened, words[:most]):
+        width = text_width(f"{word}, ")
+        if used + width > LIST_WIDTH:
+            lines.append(literal(word))
+            used = width
+        else:
+            lines[-1] += f", {literal(word)}"
+            used += width
     return "<br>".join(lines) + (f" and {len(words) - most:,} more" if len(words) > most else "")
 
 
@@ -101,16 +133,18 @@ def place(table: pd.DataFrame, view: View, **options: Any) -> tuple[pd.DataFrame
     """Move the words of `table` from their `x` and `y` to where their labels fit.
 
     Gives the rows that found room, their font size, and two traces to draw behind them: a tie to
-    its point for each label that moved far, and a highlight for each that is marked.
+    its point for each label that moved far, broken where it would cross another, and a highlight
+    for each that is marked.
     """
     pixels, marked = view.to_pixels(table[["x", "y"]].to_numpy()), table["marked"].to_numpy()
-    placed = place_labels(table["label"].tolist(), pixels, view.size, bold=marked, **options)
+    options |= {"bold": marked, "first": table["first"].to_numpy()}
+    placed = place_labels(table["label"].tolist(), pixels, view.size, **options)
     shown = table.iloc[placed.shown].copy()
     shown[["x", "y"]] = view.from_pixels(placed.centers)
     pixels, marked, half = pixels[placed.shown], marked[placed.shown], placed.boxes / 2
     edge = np.clip(pixels, placed.centers - half + 1, placed.centers + half - 1)
     far = np.hypot(*(edge - pixels).T) > placed.slack
-    ties = view.from_pixels(np.stack([pixels[far], edge[far]], axis=1))
+    ties = view.from_pixels(clear_of(np.stack([pixels[far], edge[far]], axis=1), placed))
     corners = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]])
     boxes = view.from_pixels(placed.centers[marked, None] + half[marked, None] * corners)
     behind = [

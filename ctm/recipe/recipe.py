@@ -149,13 +149,13 @@ def describe(*results: Result | Trials) -> str:
     Of several results or trials, each different recipe is given once, without its seeds.
     """
     runs = _runs(results)
-    lines = (f"{tally(run.words)}; {Recipe.of(run).describe(len(runs) == 1)}." for run in runs)
+    lines = (f"{_kept(run)}; {Recipe.of(run).describe(len(runs) == 1)}." for run in runs)
     return " ".join(dict.fromkeys(lines))
 
 
 def provenance(*results: Result | Trials) -> str:
     """Name the corpus of some results and describe them, for a caption."""
-    corpora = dict.fromkeys(run.corpus for run in _runs(results))
+    corpora = dict.fromkeys(_text(run) for run in _runs(results))
     return f"{'; '.join(corpora)}. {describe(*results)}"
 
 
@@ -164,6 +164,26 @@ def tally(tokens: Sequence[str]) -> str:
     words = int(are_words(tokens).sum())
     marks = f" and {counted(len(tokens) - words, 'punctuation mark')}"
     return counted(words, "word") + marks * (words < len(tokens))
+
+
+def _text(result: Result) -> str:
+    """Name the corpus, and any selection from it that its name does not spell out."""
+    name, text = result.corpus, result.origin.text
+    unsaid = [
+        step
+        for step in (text.selections if text else ())
+        if step.startswith("kept only ")
+        and f", {step.removeprefix('kept only ').removeprefix('the ')}" not in name
+    ]
+    return name + f" ({'; '.join(unsaid)})" * bool(unsaid)
+
+
+def _kept(result: Result) -> str:
+    """Count the words, and say how they were picked if others had a vector too."""
+    words, lexicon = tally(result.words), result.origin.lexicon or 0
+    if result.origin.chosen:
+        return f"A selection of {words}"
+    return f"Of {lexicon:,}, the commonest {words}" if len(result.words) < lexicon else words
 
 
 def _runs(results: Sequence[Result | Trials]) -> list[Result]:

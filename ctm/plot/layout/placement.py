@@ -12,6 +12,7 @@ GAP = 0.4  # Between two labels on a line, in font sizes.
 BOLD = 1.12  # How much wider bold letters are.
 CROWDED = 0.62  # Labels that would cover more of the plot than this cannot all be shown.
 MOST_TRIED = 6_000
+STUB = 3  # A piece of a line that is shorter than this many pixels looks like punctuation.
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ def place_labels(
     area: tuple[float, float],
     *,
     bold: np.ndarray | None = None,
+    first: np.ndarray | None = None,
     leeway: float = 0,
     size: int | None = None,
     dots: bool = False,
@@ -42,7 +44,8 @@ def place_labels(
 
     `texts` come most important first. Their `points`, and the `area`, are in pixels. A label may
     move by `leeway` even on a crowded map, as within its own cell. Left out, the font `size` is as
-    large as the room allows. With `dots`, the points themselves stay uncovered.
+    large as the room allows. With `dots`, the points themselves stay uncovered. Labels marked
+    as `first` choose their spots before the others, even where all fit.
     """
     tried = _worth_trying(points)
     texts, points = [texts[i] for i in tried], points[tried]
@@ -67,12 +70,30 @@ def place_labels(
     # A map's words pile up at its edges. Working inward shares the shifting among many labels.
     outward = np.abs(points / area - 0.5)
     inward = np.argsort(-outward.max(axis=1) - 0.3 * outward.min(axis=1), kind="stable")
+    if first is not None:
+        inward = inward[np.argsort(~first[tried][inward], kind="stable")]
     order, reach = (given, 170) if dots else (inward, 80)
     for font in [size] if size else range(roomy, smallest - 2, -1):
         placed = attempt(font, order, reach)
         if len(placed.shown) == len(texts):
             return placed
     return attempt(size or smallest, given, reach / 2)
+
+
+def clear_of(lines: np.ndarray, placed: Placement) -> np.ndarray:
+    """Cut `lines`, shaped (lines, 2, 2) in pixels, into the pieces that cross no label."""
+    sides = placed.centers + np.multiply.outer([-0.5, 0.5], placed.boxes)
+    pieces = []
+    for start, end in lines:
+        # How far along the line, from 0 to 1, it enters and leaves each box.
+        meets = (sides - start) / np.where(end == start, 1e-9, end - start)
+        enters, leaves = meets.min(axis=0).max(axis=1), meets.max(axis=0).min(axis=1)
+        crossed = (enters < leaves) & (enters < 1) & (leaves > 0)
+        # No two boxes overlap, so the line leaves them in the order that it enters them.
+        free = np.c_[np.r_[0, np.sort(leaves[crossed])], np.r_[np.sort(enters[crossed]), 1]]
+        free = free[(free[:, 1] - free[:, 0]) * np.hypot(*(end - start)) >= STUB]
+        pieces += list(start + free[..., None] * (end - start))
+    return np.reshape(pieces, (-1, 2, 2))
 
 
 def _on_lines(points: np.ndarray, height: float, room: float) -> np.ndarray:

@@ -5,12 +5,21 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from plotly.colors import sample_colorscale
 
-from ctm.plot.layout.page import Page, Trace
+from ctm.plot.layout.page import Page, Trace, scatter
 from ctm.som import Lattice
 
 Bounds = tuple[float, float, float, float]
 """Left, right, top and bottom."""
+
+WHITE = "#ffffff"
+GRADES = 40  # Shades that stand for a continuous scale, where each needs a trace.
+CELL_HOVER = {"hoverdistance": 1000}
+"""The layout for cells with hover text. The pointer finds a hexagon's center however far it is."""
+
+_TIP = 3**-0.5  # From a hexagon's center to a corner.
+_CORNERS = np.array([[0, -2], [1, -1], [1, 1], [0, 2], [-1, 1], [-1, -1]]) * [0.5, _TIP / 2]
 
 
 @dataclass(frozen=True)
@@ -58,7 +67,7 @@ class View:
 
 def whole(lattice: Lattice) -> Bounds:
     """Bound all the cells of a map. Row 0 is at the top."""
-    half = _row_height(lattice) / 2
+    half = _TIP if lattice.hexagonal else 0.5
     return -0.5, float(lattice.xs[-1] + 0.5), -half, float(lattice.ys[-1] + half)
 
 
@@ -81,52 +90,66 @@ def map_axes(bounds: Bounds, suffix: str = "", **style: Any) -> dict[str, dict[s
     }
 
 
-def cells(lattice: Lattice, values: np.ndarray, hover: Sequence[str] | None = None) -> Trace:
-    """Make a heatmap of a value per node.
-
-    A hexagonal lattice is laid like bricks, so that each cell touches its six neighbors. The gaps
-    that this leaves at the ends of the rows are zeros, or blanks among fractions.
-    """
-    step = 1 / lattice.row_kinds
-
-    def laid(flat: np.ndarray, gap: Any) -> np.ndarray:
-        grid = flat.reshape(lattice.rows, -1)
-        if not lattice.hexagonal:
-            return grid
-        bricks = np.full((lattice.rows, 2 * grid.shape[1] + 1), gap, grid.dtype)
-        bricks[::2, :-1] = grid[::2].repeat(2, axis=1)
-        bricks[1::2, 1:] = grid[1::2].repeat(2, axis=1)
-        return bricks
-
-    trace = {
-        "type": "heatmap",
-        "z": laid(values, np.nan if values.dtype.kind == "f" else 0),
-        "x0": step / 2 - 0.5,
-        "dx": step,
-        "y0": 0,
-        "dy": _row_height(lattice),
-        "showscale": False,
-        "hoverinfo": "none" if hover is None else "text",
-    }
-    return trace if hover is None else trace | {"text": laid(np.array(hover, object), "")}
+def cells(
+    lattice: Lattice,
+    values: np.ndarray,
+    scale: list[list[Any]],
+    hover: Sequence[str] | None = None,
+    bar: dict[str, Any] | None = None,
+) -> list[Trace]:
+    """Shade each node by its value, on a plotly color `scale` that a color `bar` may explain."""
+    key = {"colorscale": scale, "showscale": bar is not None, "colorbar": bar}
+    if not lattice.hexagonal:
+        return [_squares(lattice, values.astype(np.float32), hover) | key]
+    low, high = float(values.min()), float(values.max())
+    grades = np.rint((values - low) / (high - low or 1) * (GRADES - 1))
+    marker = key | {"color": [low], "cmin": low, "cmax": high}
+    nowhere = scatter(np.full((1, 2), np.nan), "markers", marker=marker)
+    return [*_hexagons(lattice, grades, sample_colorscale(scale, GRADES), hover), nowhere]
 
 
 def painted(
     lattice: Lattice, codes: np.ndarray, palette: Sequence[str], hover: Sequence[str] | None = None
-) -> Trace:
-    """Make a heatmap in which code i has the color ``palette[i]``."""
+) -> list[Trace]:
+    """Give a node with code i the color ``palette[i]``. The first trace takes hovers and clicks."""
+    if lattice.hexagonal:
+        return _hexagons(lattice, codes, palette, hover)
     size = len(palette)
     scale = [[(i + end) / size, color] for i, color in enumerate(palette) for end in (0, 1)]
-    trace = cells(lattice, codes.astype(np.min_scalar_type(size)), hover)
-    return trace | {"colorscale": scale, "zmin": -0.5, "zmax": size - 0.5}
+    trace = _squares(lattice, codes.astype(np.min_scalar_type(size)), hover)
+    return [trace | {"colorscale": scale, "zmin": -0.5, "zmax": size - 0.5}]
 
 
 def node_at(lattice: Lattice, x: float, y: float) -> tuple[int, int]:
     """Give the row and column of the cell that a point of the figure is in."""
-    row = int(np.clip(round(y / _row_height(lattice)), 0, lattice.rows - 1))
-    shift = lattice.xy[row * lattice.cols, 0]
-    return row, int(np.clip(round(x - shift), 0, lattice.cols - 1))
+    return divmod(int(np.hypot(*(lattice.xy - [x, y]).T).argmin()), lattice.cols)
 
 
-def _row_height(lattice: Lattice) -> float:
-    return 0.75**0.5 if lattice.hexagonal else 1.0
+def _squares(lattice: Lattice, values: np.ndarray, hover: Sequence[str] | None) -> Trace:
+    trace = {"type": "heatmap", "z": values.reshape(lattice.shape), "showscale": False}
+    trace |= {"x0": 0, "dx": 1, "y0": 0, "dy": 1, "hoverinfo": "none" if hover is None else "text"}
+    if hover is not None:
+        trace["text"] = np.array(hover, object).reshape(lattice.shape)
+    return trace
+
+
+def _hexagons(
+    lattice: Lattice, codes: np.ndarray, palette: Sequence[str], hover: Sequence[str] | None
+) -> list[Trace]:
+    """Draw a filled trace per color, even an unused one, so that the frames of a replay match."""
+    outlines = (lattice.xy[:, None] + np.r_[_CORNERS, [[np.nan, np.nan]]]).astype(np.float32)
+    unmarked = {"type": "scatter", "mode": "none", "showlegend": False}
+    if hover is None:  # An unseen sheet takes the clicks. Points would draw them away from labels.
+        halves = np.zeros((lattice.rows, 2 * lattice.cols + 1), np.uint8)
+        sheet = {"type": "heatmap", "z": halves, "x0": -0.25, "dx": 0.5, "dy": lattice.row_spacing}
+        traces = [sheet | {"opacity": 0, "showscale": False, "hoverinfo": "none"}]
+    else:  # A hexagon is all that is nearest to its center.
+        x, y = lattice.xy.T.astype(np.float32)
+        texts = np.array(hover, object)
+        traces = [unmarked | {"x": x, "y": y, "hovertext": texts, "hoverinfo": "text"}]
+    for code, color in enumerate(palette):
+        if color != WHITE:  # The paper is white, and a fill would cover any contours.
+            x, y = outlines[codes.ravel() == code].reshape(-1, 2).T
+            fill = {"fill": "toself", "fillcolor": color, "hoverinfo": "skip"}
+            traces.append(unmarked | fill | {"x": x, "y": y})
+    return traces

@@ -1,0 +1,28 @@
+"""Chinese personal names: which words they are, and how English writes them."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from ctm.corpus import Corpus
+
+_ASIDE = re.compile(r"\s*\([^)]*\)\s*")
+_PROPER = r"[A-Z][\w'-]+(?: [A-Z][\w'-]+){0,2}"
+_WRITTEN = re.compile(rf"(?:^|/)({_PROPER})(?=[,/]|$)|known as ({_PROPER})")
+_TONES = dict.fromkeys(map(ord, "\u0304\u0301\u030c\u0300"))
+
+
+@lru_cache(maxsize=1)
+def name_shares(corpus: Corpus) -> dict[str, float]:
+    """Find the words that are mostly tagged as personal names, and the share of uses that are."""
+    counts = corpus.tag_counts()
+    named = counts[counts["tag"].str.startswith("nr")].groupby("word")["count"].sum()
+    shares = named / counts.groupby("word")["count"].sum()
+    return {str(word): share for word, share in shares[shares > 0.5].items()}
+
+
+def in_english(pinyin: str, senses: str) -> str:
+    """Take a name such as "Clinton" from a dictionary's `senses`, or else drop the tone marks."""
+    if written := _WRITTEN.search(_ASIDE.sub("", senses)):
+        return written[1] or written[2]
+    return unicodedata.normalize("NFC", unicodedata.normalize("NFD", pinyin).translate(_TONES))

@@ -40,12 +40,13 @@ def color_at(traces, x, y):
         value = first.z[round((y - first.y0) / first.dy), round((x - first.x0) / first.dx)]
         level = (value - first.zmin) / (first.zmax - first.zmin)
         return next(color for stop, color in first.colorscale if stop >= level)
-    for trace in traces:
-        if trace.type == "scatter" and trace.mode == "none" and trace.fill:
-            corners = (trace.x - x + 1j * (trace.y - y)).reshape(-1, 7)[:, :6]
-            turns = (corners.conj() * np.roll(corners, 1, axis=1)).imag
-            if (np.abs(np.sign(turns).sum(axis=1)) == 6).any():  # On one side of all six edges.
-                return trace.fillcolor
+    fills = [t for t in traces if t.type == "scatter" and t.mode == "none" and t.fill]
+    for trace in reversed(fills):
+        points = trace.x - x + 1j * (trace.y - y)
+        corners = points[~np.isnan(points)].reshape(-1, 4 if len(points) == 4 else 6)
+        turns = (corners.conj() * np.roll(corners, 1, axis=1)).imag
+        if ((turns > 0).all(axis=1) | (turns < 0).all(axis=1)).any():  # On one side of every edge.
+            return trace.fillcolor
     return "#ffffff"
 
 

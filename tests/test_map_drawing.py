@@ -2,10 +2,12 @@
 
 from html import unescape
 
+import lab
 import numpy as np
 import pandas as pd
 import pytest
 from figures import color_at, grammar, random_map
+from playwright.sync_api import expect
 
 import ctm
 from ctm import plot
@@ -61,6 +63,20 @@ def test_a_click_is_in_the_hexagon_that_is_seen():
     assert node_at(som.lattice, 1, 0.55) == (0, 1)  # The tip, where a brick would have ended.
 
 
+def test_hovering_gives_the_hexagon_that_is_seen(tmp_path):
+    som = random_map(list("abcdefghijkl"), (3, 4), "hexagonal", nodes=range(12))
+    figure = plot.zones(som, dict.fromkeys(som.words, "noun"))
+    (left, right), (bottom, top) = figure.layout.xaxis.range, figure.layout.yaxis.range
+    with lab.chromium() as browser:
+        page = lab.new_page(browser)
+        page.goto(plot.save(figure, tmp_path / "zones.html").as_uri())
+        box = page.locator(".nsewdrag").bounding_box()
+        for x, y, word in [(1, 0.54, "b"), (1.45, 0.36, "f"), (2, 1.2, "k")]:  # In their tips.
+            across, down = (x - left) / (right - left), (y - top) / (bottom - top)
+            page.mouse.move(box["x"] + across * box["width"], box["y"] + down * box["height"])
+            expect(page.locator(".hovertext")).to_have_text(f"noun: {word}")
+
+
 def test_a_hexagonal_umatrix_is_darker_where_nodes_differ_more():
     som = random_map(["a"], (5, 6), "hexagonal")
     figure = plot.umatrix(som)
@@ -80,14 +96,15 @@ def test_a_line_is_cut_where_it_crosses_labels():
 
 
 def test_no_tie_crosses_a_label():
-    som = random_map([f"word{i}" for i in range(60)], (30, 50), nodes=[775, 778, 875] * 20)
-    figure = plot.word_map(som, {})
-    ties = np.array([figure.data[1].x, figure.data[1].y], float).T.reshape(-1, 3, 2)
+    points = np.random.default_rng(0).normal(size=(200, 2))
+    figure = plot.pca(ctm.WordVectors([f"word{i}" for i in range(200)], points))
+    scale = [820, 700] / np.ptp([figure.layout.xaxis.range, figure.layout.yaxis.range], axis=1)
+    ties = np.array([figure.data[0].x, figure.data[0].y], float).T.reshape(-1, 3, 2)
     along = np.linspace(ties[:, 0], ties[:, 1], 30).reshape(-1, 2)
     size = next(trace.textfont.size for trace in figure.data[1:] if trace.mode == "text")
     assert len(ties) > 10
     for word, center in places(figure).items():
-        half = np.array([text_width(word, size), size]) / 2 / (880 / 50)
+        half = np.array([text_width(word, size), size]) / 2 / scale
         assert not (np.abs(along - center) < half).all(axis=1).any()
 
 
@@ -154,6 +171,8 @@ def test_personal_names_are_written_as_names():
     }
     assert ctm.datasets.chinese_glosses(names)["english"].to_dict() == names
     assert ctm.datasets.chinese_glosses().at["泽民", "english"] == "Zemin"
+    both = ctm.datasets.chinese_glosses(["马", "金鱼"])["english"]
+    assert both.tolist() == ["Ma / horse", "Jinyu / goldfish"]
     ordinary = ["高", "和", "曾", "白", "文化"]
     plain = ctm.datasets.chinese_glosses([*ordinary, "李"], names=False)
     assert ctm.datasets.chinese_glosses(ordinary).equals(plain.loc[ordinary])

@@ -14,7 +14,7 @@ from ctm._util.files import DATA
 from ctm.classes import tag_classes, with_source
 from ctm.corpus import Corpus, main_tagset, tags_by_set
 from ctm.datasets.corpora import bnu, mcrc, peoples_daily
-from ctm.datasets.names import in_english, name_shares
+from ctm.datasets.names import in_english, personal_names
 from ctm.datasets.sources import obtain, own, unpacking
 
 _ENTRY = re.compile(r"^(\S+) (\S+) \[(.*?)\] /(.*)/", re.M)
@@ -22,7 +22,6 @@ _POINTER = re.compile(r"(\w+ )?variant of|see |used in |surname |CL:|(also|Taiwa
 _SEE = re.compile(r"(?:(?:\w+ )?variant of|see|abbr\. for) (?:\w+\|)?([\u3400-\u9fff]+)")
 _HAN = re.compile(r"[\u3400-\u9fff]")
 _ASIDE = re.compile(r"\s*(\([^)]*\)|\[[^]]*\])")
-ONLY_A_NAME = 0.9  # A word that is a name less often than this keeps its other sense too.
 _LONGEST = 8  # Characters in a piece of a word that the dictionary lacks.
 
 Readings = list[tuple[str, str]]  # Numbered pinyin, and senses between slashes.
@@ -105,10 +104,10 @@ def chinese_glosses(words: Iterable[str] | None = None, *, names: bool = True) -
         if word in entries:
             _, other, senses = gloss(word)
             meaning += f" | {senses}"
-            name += f" / {other}" * (people[word] < ONLY_A_NAME and other.islower())
+            name += f" / {other}" * (not people[word] and other.islower())
         return pinyin, name, meaning
 
-    people, rows = name_shares(peoples_daily()) if names else {}, {}
+    people, rows = personal_names(peoples_daily()) if names else {}, {}
     for word in {**entries, **people} if words is None else words:
         if word in people and _HAN.search(word):
             rows[word] = *person(word), word in entries

@@ -6,19 +6,23 @@ from functools import lru_cache
 
 from ctm.corpus import Corpus
 
+NEARLY_ALWAYS = 0.9
+UNSEEN = 3  # Other uses to allow for, as a rare word may have senses that a corpus lacks.
+
 _ASIDE = re.compile(r"\s*\([^)]*\)\s*")
-_PROPER = r"[A-Z][\w'-]+(?: [A-Z][\w'-]+){0,2}"
+_PROPER = r"[A-Z][\w']+(?: [A-Z][\w'-]+){0,2}"
 _WRITTEN = re.compile(rf"(?:^|/)({_PROPER})(?=[,/]|$)|known as ({_PROPER})")
 _TONES = dict.fromkeys(map(ord, "\u0304\u0301\u030c\u0300"))
 
 
 @lru_cache(maxsize=1)
-def name_shares(corpus: Corpus) -> dict[str, float]:
-    """Find the words that are mostly tagged as personal names, and the share of uses that are."""
+def personal_names(corpus: Corpus) -> dict[str, bool]:
+    """Find the words that are mostly tagged as personal names, and if they are surely no more."""
     counts = corpus.tag_counts()
     named = counts[counts["tag"].str.startswith("nr")].groupby("word")["count"].sum()
-    shares = named / counts.groupby("word")["count"].sum()
-    return {str(word): share for word, share in shares[shares > 0.5].items()}
+    uses = counts.groupby("word")["count"].sum()[named.index]
+    surely = named >= NEARLY_ALWAYS * (uses + UNSEEN)
+    return {str(word): sure for word, sure in surely[named > uses / 2].items()}
 
 
 def in_english(pinyin: str, senses: str) -> str:

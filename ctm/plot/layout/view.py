@@ -136,7 +136,10 @@ def _squares(lattice: Lattice, values: np.ndarray, hover: Sequence[str] | None) 
 def _hexagons(
     lattice: Lattice, codes: np.ndarray, palette: Sequence[str], hover: Sequence[str] | None
 ) -> list[Trace]:
-    """Draw a filled trace per color, even an unused one, so that the frames of a replay match."""
+    """Draw a filled trace per color, even an unused one, so that the frames of a replay match.
+
+    The first color fills the whole frame, which takes far fewer points than its hexagons would.
+    """
     outlines = (lattice.xy[:, None] + np.r_[_CORNERS, [[np.nan, np.nan]]]).astype(np.float32)
     unmarked = {"type": "scatter", "mode": "none", "showlegend": False}
     if hover is None:  # An unseen sheet takes the clicks. Points would draw them away from labels.
@@ -147,9 +150,11 @@ def _hexagons(
         x, y = lattice.xy.T.astype(np.float32)
         texts = np.array(hover, object)
         traces = [unmarked | {"x": x, "y": y, "hovertext": texts, "hoverinfo": "text"}]
+    left, right, top, bottom = whole(lattice)
+    ground = np.array([[left, top], [right, top], [right, bottom], [left, bottom]])
     for code, color in enumerate(palette):
         if color != WHITE:  # The paper is white, and a fill would cover any contours.
-            x, y = outlines[codes.ravel() == code].reshape(-1, 2).T
+            x, y = (outlines[codes.ravel() == code].reshape(-1, 2) if code else ground).T
             fill = {"fill": "toself", "fillcolor": color, "hoverinfo": "skip"}
             traces.append(unmarked | fill | {"x": x, "y": y})
     return traces

@@ -100,11 +100,14 @@ def command(page, name, **arguments):
 
 
 def settle(page):
-    """Scroll an explorer to the top, and wait until its figure has taken the width on offer."""
+    """Scroll an explorer to the top, and wait until its figure has taken the room on offer."""
+    for _ in range(2):  # JupyterLab lays itself out in the frame after a change of size.
+        page.evaluate("new Promise(requestAnimationFrame)")
     page.wait_for_function(
         """() => {
             const canvas = document.querySelector('.ctm-canvas');
-            return canvas?.firstChild.layout?.width === canvas?.clientWidth && canvas !== null;
+            const { width, height } = canvas?.firstChild.layout ?? {};
+            return width && width === canvas.clientWidth && height <= canvas.clientHeight;
         }"""
     )
     page.locator(".ctm-board").first.evaluate("board => board.scrollIntoView()")

@@ -17,44 +17,54 @@ import plotly.graph_objects as go
 import traitlets
 from plotly.offline import get_plotlyjs
 
-_ANNOUNCE = """;
-globalThis.ctmPlotly = window.Plotly;
-dispatchEvent(new Event("ctm-plotly"));
-export default { render() {} };
-"""
-SIDE = 270  # The column of controls, in pixels.
-HEIGHT = 590  # The figure. With its toolbar it fits JupyterLab on a screen 768 pixels high.
-NARROWEST = 420
+from ctm.widgets.live import Live
+
+FIRST_SIZE = {"width": 640, "height": 590}  # In pixels, until a browser reports the room it has.
+NARROWEST, WIDEST, LOWEST = 320, 1100, 260
 FULL = {"width": "auto"}
 
 
-def _source(name: str) -> str:
-    return Path(__file__).with_name(name).read_text(encoding="utf-8")
+def _source(*paths: str) -> str:
+    return "\n".join((Path(__file__).parent / path).read_text(encoding="utf-8") for path in paths)
 
 
-class Library(anywidget.AnyWidget):
-    """An unseen widget that brings plotly's script to the page, from the installed package."""
+class Library(ui.Widget):
+    """Carries plotly's script to the page, from the installed package."""
 
-    _esm = get_plotlyjs() + _ANNOUNCE
-    _css = _source("style.css")
+    script = traitlets.Unicode().tag(sync=True)
     _one: "Library | None" = None
 
     @classmethod
     def shared(cls) -> "Library":
         """Give the one instance."""
         if cls._one is None or cls._one.comm is None:
-            cls._one = cls(layout={"display": "none"})
+            cls._one = cls(script=get_plotlyjs())
         return cls._one
 
 
-class Canvas(anywidget.AnyWidget):
-    """Shows a figure. Each event in the browser calls the handler of its name, if there is one.
+class Easel(anywidget.AnyWidget):
+    """Puts a canvas on the page. It knows that and the library by their model ids.
 
-    The events are ``click(x, y, panel, word)``, ``zoom(bounds)`` and ``resize(width)``.
+    An anywidget that takes two seconds to load, as on a slow machine, never hears from the kernel
+    again. So all that changes is in the canvas, which is a plain widget.
     """
 
-    _esm = _source("canvas.js")
+    _esm = _source("../plot/pictures.js", "../plot/pointing.js", "lasso.js", "canvas.js")
+    _css = _source("style.css")
+    canvas = traitlets.Unicode().tag(sync=True)
+    library = traitlets.Unicode().tag(sync=True)
+
+
+class Canvas(ui.Widget):
+    """Holds a figure. Each event in the browser calls the handler of its name, if there is one.
+
+    The events are ``click(x, y, panel, word)``, ``zoom(bounds)``, ``resize(width, height)`` and,
+    for an outline dragged while `selecting`, ``select(points, panel)``. Places are in the figure's
+    coordinates, and panels count from 0.
+    """
+
     figure = traitlets.Unicode("{}").tag(sync=True)
+    selecting = traitlets.Bool(False).tag(sync=True)
 
     def __init__(self, **handlers: Callable[..., None]) -> None:
         super().__init__()
@@ -76,34 +86,34 @@ class Canvas(anywidget.AnyWidget):
         self.send({"copy": text})
 
 
-class Board(ui.VBox):
+class Board(Live):
     """A subclass makes its controls, calls `_arrange`, and provides `_figure`."""
 
     def __init__(self, name: str, **handlers: Callable[..., None]) -> None:
-        super().__init__()
-        self._name = name
-        self._size: dict[str, Any] = {"width": 640, "height": HEIGHT}
+        super().__init__(name)
+        self._size: dict[str, Any] = FIRST_SIZE.copy()
         self._on_screen = False
         self._drawing = threading.RLock()
         self.canvas = Canvas(resize=self._resize, **handlers)
+        self.lasso = ui.ToggleButton(
+            description="Select a region", tooltip="Then drag around a part of the map", layout=FULL
+        )
+        traitlets.dlink((self.lasso, "value"), (self.canvas, "selecting"))
         self.problem = ui.HTML(layout={"display": "none"})
         self.details = ui.HTML().add_class("ctm-details")
         self.add_class("ctm-board")
 
-    def __repr__(self) -> str:
-        # This is what a saved notebook shows in place of the widget.
-        return f"{self._name}. To use it, run this cell in JupyterLab."
-
     def _arrange(
         self, side: Sequence[ui.Widget], toolbar: Sequence[ui.Widget], *above: ui.Widget
     ) -> None:
-        column = {"flex": f"0 0 {SIDE}px", "height": f"{HEIGHT + 30}px", "overflow": "hidden auto"}
-        left = ui.VBox([*side, self.details], layout=column | {"margin": "0 8px 0 0"})
-        tools = ui.HBox(toolbar, layout={"flex_flow": "row wrap", "margin": "0 0 2px 0"})
-        rest = {"flex": f"1 1 {NARROWEST}px", "min_width": "0"}
-        right = ui.VBox([tools, *above, self.canvas], layout=rest)
-        both = ui.HBox([left.add_class("ctm-side"), right], layout={"flex_flow": "row wrap"})
-        self.children = [Library.shared(), both]
+        """Put the parts on the board, where style.css lays them out."""
+        controls = ui.VBox(side).add_class("ctm-controls")
+        self.children = [
+            ui.HBox([*toolbar, self.lasso]).add_class("ctm-toolbar"),
+            ui.VBox([controls, self.details]).add_class("ctm-side"),
+            ui.VBox(above).add_class("ctm-above"),
+            Easel(canvas=self.canvas.model_id, library=Library.shared().model_id),
+        ]
 
     def _figure(self) -> go.Figure:
         """Make the figure for the controls as they stand, and update the text that goes with it."""
@@ -113,11 +123,11 @@ class Board(ui.VBox):
         with self._drawing:
             self.canvas.show(self._figure())
 
-    def _resize(self, width: int) -> None:
+    def _resize(self, width: int, height: int = FIRST_SIZE["height"]) -> None:
         self._on_screen = True
-        width = max(NARROWEST, min(int(width), 1100))
-        if width != self._size["width"]:
-            self._size = {"width": width, "height": HEIGHT}
+        size = {"width": max(NARROWEST, min(width, WIDEST)), "height": max(LOWEST, height)}
+        if size != self._size:
+            self._size = size
             self._draw()
 
     def _complain(self, reason: str) -> None:

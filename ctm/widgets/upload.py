@@ -7,9 +7,10 @@ from typing import Any
 import ipywidgets as widgets
 
 from ctm._util import PathLike, replacing
+from ctm.widgets.live import Live
 
 
-class Uploads(widgets.VBox):
+class Uploads(Live):
     """An upload button. Each upload goes to a new numbered folder, so none replaces another."""
 
     def __init__(self, home: PathLike = "uploads") -> None:
@@ -17,7 +18,7 @@ class Uploads(widgets.VBox):
         self.button = widgets.FileUpload(description="Upload texts", multiple=True)
         self.status = widgets.HTML()
         self.button.observe(self._keep, "value")
-        super().__init__([self.button, self.status])
+        super().__init__("Upload button", children=[self.button, self.status])
         self._describe()
 
     @property

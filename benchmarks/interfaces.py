@@ -33,6 +33,7 @@ def calls(corpus, classes, top, folder):
         "umatrix": som.umatrix,
         "knn_accuracy": lambda: ctm.knn_accuracy(som, classes),
         "clustering": lambda: ctm.clustering(som, som.words[::2]),
+        "explain": lambda: ctm.explain(corpus, som.words[::2]),
         "compactness": lambda: ctm.compactness(som, som.words[::2]),
         "decision_zones": lambda: ctm.decision_zones(som, classes),
         "clusters": lambda: ctm.clusters(som),

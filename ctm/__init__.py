@@ -6,6 +6,7 @@ import typing
 from ctm import datasets
 from ctm._util import __version__
 from ctm.analysis.chance import clustering
+from ctm.analysis.frames import explain
 from ctm.analysis.knn import knn_accuracy
 from ctm.analysis.regions import clusters, compactness, decision_zones
 from ctm.analysis.trials import knn_trials, neighbor_stability, sweep

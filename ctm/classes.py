@@ -119,8 +119,9 @@ def corrected(classes: Classes, corrections: Mapping[str, Any]) -> pd.Series:
     table = _as_series(classes).astype(object).rename("class").rename_axis("word")
     if source_of(table) is None:
         table = with_source(table, OWN_TABLE, None)
-    for word, name in corrections.items():
-        table.loc[word] = name
+    words = pd.Index(list(corrections), name="word", dtype=object)
+    table = table.reindex(table.index.union(words, sort=False))
+    table.loc[words] = list(corrections.values())
     return table
 
 

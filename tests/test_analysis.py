@@ -86,6 +86,9 @@ def test_balanced_zones_weigh_a_class_by_its_size():
     classes = dict(zip(som.words, "vnnnnn", strict=True))
     assert ctm.decision_zones(som, classes).iloc[0].tolist() == ["n", "n", None]
     assert ctm.decision_zones(som, classes, balanced=True).iloc[0].tolist() == ["v", "n", None]
+    alone = dict(zip(som.words, "vvnnnn", strict=True))
+    assert ctm.decision_zones(som, alone, smooth=0.5).iloc[0].tolist() == ["v", "n", "n"]
+    assert ctm.decision_zones(som, alone, smooth=1).iloc[0].tolist() == ["n", "n", "n"]
 
 
 def test_zones_follow_the_majority_of_types_or_tokens():

@@ -274,7 +274,7 @@ def test_chosen_and_typed_words_are_narrowed_and_measured(hits):
     assert hits.sets == {"noun": list("abc"), "your words": list("dh")}
     assert "&lt;zzz&gt;" in hits.problem.value
     assert "<td>29%</td>" in hits.clustering.value  # Two of a noun's seven neighbors are nouns.
-    hits.frequency.value = (2, 5)
+    hits.frequency.slider.value = (2, 5)
     assert hits.sets == {"noun": [], "your words": ["d"]}
     assert "Outside the frequencies: h" in hits.problem.value
     for view, count in product(hits.view.options, ["tokens", "types"]):
@@ -288,17 +288,21 @@ def test_under_a_filter_chance_and_shares_are_of_the_kept_words():
     som = placed([0] * 5 + [1, 2, 3, 4, 5] * 7, frequencies=[2] * 5 + [1] * 35)
     hits = ctm.explore_hits(som, dict.fromkeys(words[:5], "noun"))
     assert "5 words, 12%" in hits.canvas.figure and "<b>1.0</b>" not in hits.clustering.value
-    hits.frequency.value = (2, 2)
+    hits.frequency.text.value = "2-2"
     assert "5 words, 100%" in hits.canvas.figure and "<b>1.0</b>" in hits.clustering.value
 
 
 def test_zones_keep_the_tables_colors_and_ring_typed_words():
     som = random_map(list("abcdef"), (2, 3), nodes=range(6))
-    hits = ctm.explore_hits(som, dict(zip("abcdef", "pqrstu", strict=True)))
-    hits.chosen.value, hits.view.value, hits.typed.value = list("pqrstu"), "Decision zones", "f"
+    hits = ctm.explore_hits(som, {word: f"set {word}" for word in "abcdef"})
+    hits.chosen.value, hits.view.value, hits.typed.value = (
+        [f"set {w}" for w in "abcdef"],
+        "Decision zones",
+        "f",
+    )
     colors = ctm.plot.class_colors(hits.sets)
-    for least_and_most in [hits.frequency.value, (1, 2)]:
-        hits.frequency.value = least_and_most
+    for frequencies in ["1-6", "1-2"]:
+        hits.frequency.text.value = frequencies
         traces = json.loads(hits.canvas.figure)["data"]
         legend = {t["name"]: t["marker"]["color"] for t in traces if t.get("showlegend")}
         assert legend and legend == {name: tint(colors[name], 0.8) for name in legend}

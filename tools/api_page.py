@@ -28,7 +28,7 @@ SECTIONS = {
     "Vectors": "count_neighbors context_vectors hal_vectors spectral_vectors word_codes "
     "NeighborCounts WordVectors",
     "Maps": "train_map cached_map WordMap",
-    "Measures": "knn_accuracy knn_trials sweep clustering compactness decision_zones "
+    "Measures": "knn_accuracy knn_trials sweep clustering explain compactness decision_zones "
     "clusters neighbor_stability describe methods_paragraph Accuracy Trials",
     "Figures": _functions(ctm.plot),
     "Widgets": "explore explore_hits upload_button",

@@ -12,21 +12,22 @@ import ctm
 from ctm.analysis import Trials
 from ctm.datasets import beside_published
 from ctm.datasets.results import Comparison
+from ctm.plot.shades import percent
 
 
 def notebook_01(
-    corpus: ctm.Corpus, trials: dict[str, Trials], tightness: pd.DataFrame, **_: Any
+    corpus: ctm.Corpus, trials: dict[str, Trials], tests: pd.DataFrame, **_: Any
 ) -> Comparison:
     tales = trials["the tales"]
     score = f"5-NN accuracy {tales.mean:.1%} (baseline {tales.baseline:.1%})"
-    return beside_published(corpus, zhao_1=f"{score}; {_spreads(tightness['ratio'])}")
+    return beside_published(corpus, zhao_1=f"{score}; {_clustered(tests)}")
 
 
 def notebook_02(corpus: ctm.Corpus, som: ctm.WordMap, classes: pd.Series, **_: Any) -> Comparison:
     sets = ctm.classes.words_by_class(som.words, classes)
     sets.pop(ctm.classes.UNCLASSED, None)
-    ratios = pd.Series({name: ctm.compactness(som, words)["ratio"] for name, words in sets.items()})
-    return beside_published(corpus, zhao_2=_spreads(ratios))
+    tests = pd.DataFrame({name: ctm.clustering(som, words) for name, words in sets.items()}).T
+    return beside_published(corpus, zhao_2=_clustered(tests))
 
 
 def notebook_03(
@@ -43,7 +44,7 @@ def notebook_03(
         zhao_4a=f"{len(som.words):,} words; accuracy {trials.mean:.1%}, "
         f"baseline {trials.baseline:.1%}",
         mcrc_correct=round(np.mean([run.correct.sum() for run in trials.runs])),
-        zhao_4b=f"spread against chance {ctm.compactness(som, places)['ratio']:.2f}; provinces "
+        zhao_4b=f"{_tested(ctm.clustering(som, places))}; provinces "
         f"told from countries in {vote.overall:.0%} (baseline {vote.baseline:.0%})",
     )
 
@@ -57,8 +58,7 @@ def notebook_04(
     **_: Any,
 ) -> Comparison:
     def measured(name: str, beside: str | None = None) -> str:
-        ratio = ctm.compactness(som, sets[name])["ratio"]
-        text = f"{len(sets[name]):,} words, spread against chance {ratio:.2f}"
+        text = f"{len(sets[name]):,} words, {_tested(ctm.clustering(som, sets[name]))}"
         if beside:
             overlap = np.corrcoef([som.hits(sets[each]).ravel() for each in (name, beside)])[0, 1]
             text += f"; overlap with {beside} {overlap:.2f}"
@@ -103,5 +103,11 @@ def notebook_05(sample: ctm.Corpus, scores: dict[str, Any], **_: Any) -> Compari
     )
 
 
-def _spreads(ratios: pd.Series) -> str:
-    return "spread against chance: " + ", ".join(f"{name} {r:.2f}" for name, r in ratios.items())
+def _tested(test: pd.Series) -> str:
+    own, chance = percent(test["observed"]), percent(test["chance"])
+    return f"own neighbors {own} (chance {chance}, p = {test['p']:.3f})"
+
+
+def _clustered(tests: pd.DataFrame) -> str:
+    ratios = ", ".join(f"{name} {ratio:.1f}" for name, ratio in tests["ratio"].items())
+    return f"own neighbors over chance: {ratios} (each p ≤ {tests['p'].max():.3f})"

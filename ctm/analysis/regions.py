@@ -11,13 +11,19 @@ from ctm.som import WordMap
 
 
 def decision_zones(
-    som: WordMap, classes: Classes, *, tokens: bool = False, balanced: bool = False
+    som: WordMap,
+    classes: Classes,
+    *,
+    tokens: bool = False,
+    balanced: bool = False,
+    smooth: float = 0,
 ) -> pd.DataFrame:
     """Label each node with the class that has the most hits on it (Kohonen, section 2.2.5).
 
     Returns a frame shaped like the map, with None where no classed word falls. A tie goes to the
     class that is smaller on the whole map. With `tokens`, words count as often as they occur.
     With `balanced`, hits are divided by their class's total, as if the classes were equally large.
+    With `smooth`, the hits around a node count too, by Gaussian weights with that σ in nodes.
     """
     labels = classes_of(som.words, classes)
     names = labels.value_counts(ascending=True).index
@@ -29,6 +35,9 @@ def decision_zones(
     hits = np.bincount(cells, weights, (len(names) + 1) * size).reshape(-1, *som.shape)
     if balanced:
         hits = hits / np.maximum(hits.sum(axis=(1, 2), keepdims=True), 1)
+    if smooth:
+        spread = [som.lattice.smoothed(each, smooth).flat[som.lattice.cells] for each in hits]
+        hits = np.reshape(spread, hits.shape)
     zones = np.array([None, *names], dtype=object)[hits.argmax(axis=0)]
     return pd.DataFrame(zones, dtype=object).rename_axis(index="row", columns="col")
 

@@ -1,4 +1,4 @@
-"""Write vectors, maps and counts in the formats of other tools."""
+"""Write vectors, maps, counts and classes in the formats of other tools."""
 
 import re
 import sys
@@ -7,9 +7,10 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from ctm._util import PathLike, expect, one_of, replacing, reporting
@@ -17,7 +18,7 @@ from ctm.corpus.spelling import FORMULA
 from ctm.som import WordMap
 from ctm.vectors import NeighborCounts, WordVectors
 
-Exportable = WordVectors | WordMap | NeighborCounts
+Exportable: TypeAlias = WordVectors | WordMap | NeighborCounts | pd.Series
 
 _SOM_PAK_LINE = 10_000  # Bytes, with the line's end.
 # What DISLEX is compiled for: the original, and its bilingual fork.
@@ -73,19 +74,23 @@ def write_lines(path: Path, *groups: Iterable[str], encoding: str = "utf-8") -> 
 
 
 def export(obj: Exportable, path: PathLike, format: str | None = None) -> list[Path]:
-    """Write vectors, a map or neighbor counts for another tool.
+    """Write vectors, a map, neighbor counts or classes for another tool.
 
     If writing fails, a file that was already at `path` stays whole. Where a format forbids a
     character in a word, the word is renamed, with a warning. `format` is "csv", "word2vec",
     "matlab", "som_pak", "dislex", "emergent" or "projector"; left out, it follows from the
     extension. For Emergent, name the file .dat and give the format. Counts go only to CSV and
-    MATLAB. Formats that have no place for a map get its vectors. Gives the files written: two for
-    "projector" (vectors, then metadata), and otherwise one.
+    MATLAB, and classes only to CSV. Formats that have no place for a map get its vectors. Gives the
+    files written: two for "projector" (vectors, then metadata), and otherwise one.
     """
-    expect(obj, Exportable, "vectors, a map or counts to export (a corpus is for ctm.save)")
+    expect(
+        obj, Exportable, "vectors, a map, counts or classes to export (a corpus is for ctm.save)"
+    )
     format, paths = export_plan(Path(path), format)
     if isinstance(obj, NeighborCounts) and format not in ("csv", "matlab"):
         raise ValueError(f"Counts go to csv or matlab. For {format}, make vectors of them first.")
+    if isinstance(obj, pd.Series) and format != "csv":
+        raise ValueError("Classes go only to CSV. End the file's name with .csv.")
     with ExitStack() as stack:
         drafts = [stack.enter_context(replacing(each, result=True)) for each in paths]
         FORMATS[format][0](obj, *drafts)
@@ -122,8 +127,10 @@ def _csv_cells(words: Iterable[str]) -> list[str]:
 
 
 def _write_csv(obj: Exportable, path: Path) -> None:
-    words = _csv_cells(obj.words)
-    if isinstance(obj, WordVectors):
+    words = _csv_cells(map(str, obj.dropna().index) if isinstance(obj, pd.Series) else obj.words)
+    if isinstance(obj, pd.Series):
+        header, lines = "word,class", _joined(",", words, _csv_cells(map(str, obj.dropna())))
+    elif isinstance(obj, WordVectors):
         header = ",".join(["word", *(f"v{i + 1}" for i in range(obj.matrix.shape[1]))])
         lines = _joined(",", words, number_lines(obj.matrix, ","))
     elif isinstance(obj, WordMap):
@@ -139,7 +146,7 @@ def _write_csv(obj: Exportable, path: Path) -> None:
     write_lines(path, [header], lines, encoding="utf-8-sig")  # Excel needs the byte order mark.
 
 
-def _write_matlab(obj: Exportable, path: Path) -> None:
+def _write_matlab(obj: WordVectors | WordMap | NeighborCounts, path: Path) -> None:
     from scipy.io import savemat
     from scipy.io.matlab import MatWriteError
 

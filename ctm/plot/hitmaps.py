@@ -1,7 +1,6 @@
 """Kohonen's hit diagrams and decision zones."""
 
 from collections.abc import Hashable, Iterable, Mapping
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -10,17 +9,19 @@ import plotly.graph_objects as go
 from ctm._util import counted, expect, one_of
 from ctm.classes import UNCLASSED, Classes
 from ctm.plot.colors import FAINT, INK, class_colors, tint
-from ctm.plot.layout.page import WIDTH, Page, Trace, note, scatter, swatches
+from ctm.plot.layout.page import WIDTH, Page, Trace, scatter, swatches
+from ctm.plot.layout.page import note as annotation
 from ctm.plot.layout.placement import place_labels
 from ctm.plot.layout.text import literal, shortened, text_width
 from ctm.plot.layout.view import CELL_HOVER, View, map_axes, painted, whole
 from ctm.plot.maps import zone_codes
 from ctm.plot.shades import Counts, Shares, WordSet, hits_of, percent
-from ctm.plot.words import by_node, classed, listing
+from ctm.plot.words import Glosses, by_node, classed, classes_note, in_english, listing
 from ctm.recipe import provenance
 from ctm.som import WordMap
 
 MOST_SETS = 24
+MOST_RINGED = 20  # In an explorer.
 FEW = 5  # Sets of up to this many words are ringed and labeled.
 HEADING, KEY, GUTTER = 22, 26, 14  # Pixels above, below and between panels.
 _STILL_LEGEND = {"legend": {"itemclick": False, "itemdoubleclick": False}}  # No traces to switch.
@@ -39,7 +40,9 @@ def hits(
     shared_scale: bool = False,
     overlay: bool = False,
     mark: Iterable[str] | None = None,
+    glosses: Glosses | None = None,
     title: str | None = None,
+    note: str = "",
     width: int | None = None,
     height: int | None = None,
 ) -> go.Figure:
@@ -68,7 +71,10 @@ def hits(
         Draw all sets on one map, each as an outline around its highest shares.
     mark : list of str, optional
         Words to ring and name. Left out, those of any set of five words or fewer.
-    title : str, optional
+    glosses : pandas.DataFrame or dict, optional
+        As for `word_map`. Rings and hover text then give the English too.
+    title, note : str, optional
+        The note is added to the caption, as to say how the words were chosen.
     width, height : int, optional
         The figure's width, and the most that its height may be, in pixels.
     """
@@ -77,7 +83,7 @@ def hits(
     named = words if isinstance(words, Mapping) else {"": som.words if words is None else words}
     if not 1 <= len(named) <= MOST_SETS:
         raise ValueError(f"Give 1 to {MOST_SETS} sets of words, not {len(named)}.")
-    sets = [WordSet(som, name, members, tokens) for name, members in named.items()]
+    sets = [WordSet(som, name, members, tokens, glosses) for name, members in named.items()]
     colors = class_colors(named) if "" not in named else dict.fromkeys(named, "#27406b")
     marked = None if mark is None else som.vectors.rows(mark)
     kinds = ["outline"] if overlay else ["count", "share"] if shade == "both" else [shade]
@@ -85,7 +91,7 @@ def hits(
     panels = [(group, kind) for group in groups for kind in kinds]
     shares = _shares(som, sets, among, tokens, smooth)
     width = width or (WIDTH if len(panels) > 1 else 760 if overlay else 560)
-    caption = f"{provenance(som)} {_meaning(kinds, sets[0].unit, shares.smooth, among is None)}"
+    caption = f"{provenance(som)} {_meaning(kinds, sets[0].unit, shares.smooth, among is None)} {note}".strip()
     legend = {one.name: colors[one.name] for one in sets if overlay}
     page = Page(title, caption, legend, width, above=HEADING, below=KEY)
 
@@ -112,11 +118,12 @@ def hits(
             drawn, key = scale.shaded(one, colors[one.name])
         few = [word for one in panel if len(one.words) <= FEW for word in one.words]
         ringed = som.vectors.rows(few) if marked is None else marked
-        drawn += _ringed(som, ringed, view)
+        drawn += _ringed(som, ringed, view, glosses)
         traces += [trace | {"xaxis": f"x{suffix}", "yaxis": f"y{suffix}"} for trace in drawn]
         frame = {"xref": f"x{suffix} domain", "yref": f"y{suffix} domain"}
-        notes += [note(heading, 0, 1, 13, yanchor="bottom", yshift=2, **frame)]
-        notes += [note(key, 0, 0, 11 if view.width > 240 else 9, yshift=-2, **frame)]
+        notes += [annotation(heading, 0, 1, 13, yanchor="bottom", yshift=2, **frame)]
+        key = f"{kind} {key}" if shade == "both" and key else key
+        notes += [annotation(key, 0, 0, 11 if view.width > 240 else 9, yshift=-2, **frame)]
     if len(panels) == 1:  # Plotly ignores a grid of one cell.
         layout["xaxis"]["domain"] = span
     figure = page.figure([*traces, *swatches(legend)], high, annotations=notes, **layout)
@@ -129,31 +136,41 @@ def zones(
     *,
     tokens: bool = False,
     balanced: bool = False,
+    smooth: float = 0,
     mark: Iterable[str] = (),
+    glosses: Glosses | None = None,
     title: str | None = None,
+    note: str = "",
     width: int = 760,
     height: int | None = None,
 ) -> go.Figure:
     """Color each node by the class with the most hits on it, as in Kohonen's Figure 14.
 
-    With `tokens`, each word counts as often as it occurs. With `balanced`, the classes count as if
-    they were equally large. The words in `mark` are ringed. The rest is as for `word_map`.
+    `tokens`, `balanced` and `smooth` are as for `ctm.decision_zones`, and the rest as for `hits`.
     """
     expect(som, WordMap, "a map from ctm.train_map")
     kinds, colors = classed(som.words, classes)
     colors = {name: tint(color, 0.8) for name, color in colors.items() if name != UNCLASSED}
-    codes, names = zone_codes(som, kinds, colors, tokens, balanced), [None, *colors]
+    codes, names = (
+        zone_codes(som, kinds, colors, tokens=tokens, balanced=balanced, smooth=smooth),
+        [None, *colors],
+    )
     won = kinds.to_numpy() == np.array(names, object)[codes[som.winners]]
     hover = [""] * som.lattice.size
-    for node, words in by_node(som.winners[won], kinds.index[won].tolist()).items():
+    for node, words in by_node(
+        som.winners[won], in_english(kinds.index[won].tolist(), glosses)
+    ).items():
         hover[node] = f"{literal(names[codes[node]])}: {listing(words, 5)}"
     unit = "occurrences" if tokens else "words"
     rule = f"the largest part of its {unit}" if balanced else f"the most {unit}"
-    caption = f"{provenance(som)} A node has the color of the class with {rule} on it."
-    page = Page(title, caption + " Pale nodes have none.", colors, width)
+    rule += f" around it (Gaussian weights, σ = {smooth:g})" if smooth else " on it"
+    caption = f"{provenance(som)} A node has the color of the class with {rule}."
+    caption += " Pale nodes have none." * (not codes.all())
+    caption = " ".join(filter(None, [caption, classes_note(classes, som.words), note]))
+    page = Page(title, caption, colors, width)
     view = View.on(page, whole(som.lattice), height)
     traces = [*painted(som.lattice, codes, [FAINT, *colors.values()], hover), *swatches(colors)]
-    traces += _ringed(som, som.vectors.rows(mark), view)
+    traces += _ringed(som, som.vectors.rows(mark), view, glosses)
     figure = page.figure(traces, view.height, **map_axes(view.bounds))
     return figure.update_layout(_STILL_LEGEND | CELL_HOVER)
 
@@ -196,8 +213,6 @@ def _shares(
     pool = np.unique(np.concatenate([pool, *(one.rows for one in sets)]))
     if smooth is None:  # About the distance from a word to the next.
         smooth = round(max(1, np.sqrt(som.lattice.size / max(1, len(pool)))), 1)
-    elif not (isinstance(smooth, Real) and 0 <= smooth < np.inf):
-        raise ValueError(f"smooth must be a number of nodes, 0 or more, not {smooth!r}.")
     return Shares(som.lattice, sets, hits_of(som, pool, tokens), smooth)
 
 
@@ -213,12 +228,12 @@ def _meaning(kinds: list[str], unit: str, smooth: float, whole_map: bool) -> str
     return " ".join(meanings[kind] for kind in kinds)
 
 
-def _ringed(som: WordMap, rows: np.ndarray, view: View) -> list[Trace]:
+def _ringed(som: WordMap, rows: np.ndarray, view: View, glosses: Glosses | None) -> list[Trace]:
     """Ring and name some words, whose cells would be easy to miss."""
     if not len(rows):
         return []
     points = som.lattice.xy[som.winners[rows]]
-    texts = [shortened(som.words[row]) for row in rows]
+    texts = list(map(shortened, in_english([som.words[row] for row in rows], glosses)))
     ring = max(18, 1.7 * view.scale.max())
     pixels = view.to_pixels(points)
     pixels[:, 1] += np.where(pixels[:, 1] > view.height / 2, -1, 1) * (ring / 2 + 11)

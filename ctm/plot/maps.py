@@ -1,6 +1,7 @@
 """The map with its words on it, and the U-matrix."""
 
 from collections.abc import Hashable, Iterable, Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -146,14 +147,10 @@ def umatrix(
 
 
 def zone_codes(
-    som: WordMap,
-    kinds: pd.Series,
-    names: Iterable[Hashable],
-    tokens: bool = False,
-    balanced: bool = False,
+    som: WordMap, kinds: pd.Series, names: Iterable[Hashable], **rule: Any
 ) -> np.ndarray:
     """Give each node the number, from 1, of the class in `names` that prevails on it, or 0."""
-    zones = decision_zones(som, kinds.where(kinds != UNCLASSED), tokens=tokens, balanced=balanced)
+    zones = decision_zones(som, kinds.where(kinds != UNCLASSED), **rule)
     return pd.Index(list(names), dtype=object).get_indexer(zones.to_numpy().ravel()) + 1
 
 

@@ -9,7 +9,7 @@ from ctm.plot.colors import FAINT, tint
 from ctm.plot.layout.page import Trace
 from ctm.plot.layout.text import brief
 from ctm.plot.layout.view import painted
-from ctm.plot.words import by_node, listing
+from ctm.plot.words import Glosses, by_node, in_english, listing
 from ctm.som import Lattice, WordMap
 
 STEPS = 6  # Shades on a scale of counts.
@@ -20,18 +20,26 @@ NEAR = np.exp(-2)  # The weight of a word two widths away. Where less is near, a
 class WordSet:
     """Some words of a map, commonest first, with their hits."""
 
-    def __init__(self, som: WordMap, name: Hashable, words: Iterable[str], tokens: bool) -> None:
+    def __init__(
+        self,
+        som: WordMap,
+        name: Hashable,
+        words: Iterable[str],
+        tokens: bool,
+        glosses: Glosses | None,
+    ) -> None:
         rows, frequencies = np.unique(som.vectors.rows(words)), som.frequencies.to_numpy()
         self.rows = rows = rows[np.argsort(-frequencies[rows], kind="stable")]
         self.name, self.nodes = name, som.winners[rows]
         self.words = [som.words[row] for row in rows.tolist()]
+        self.listed = in_english(self.words, glosses)
         self.hits = hits_of(som, rows, tokens)
         self.unit = "occurrence" if tokens else "word"
 
     def hover(self, most: int, heading: str = "") -> list[str]:
         """List the commonest words on each node."""
         texts = [""] * len(self.hits)
-        for node, words in by_node(self.nodes, self.words).items():
+        for node, words in by_node(self.nodes, self.listed).items():
             size = counted(self.hits[node], self.unit)
             texts[node] = f"{heading}{size}: {listing(words, most)}"
         return texts
@@ -74,17 +82,8 @@ class Shares:
         self, lattice: Lattice, sets: list[WordSet], everything: np.ndarray, smooth: float
     ) -> None:
         self.lattice, self.smooth, self._total = lattice, smooth, max(1, everything.sum())
-        around = np.maximum(self._smoothed(everything), NEAR)
-        self.fields = {one.name: self._smoothed(one.hits) / around for one in sets}
-
-    def _smoothed(self, hits: np.ndarray) -> np.ndarray:
-        """Spread `hits` over the lattice's full table of heights by horizontal positions."""
-        axes = self.lattice.ys, self.lattice.xs
-        table = np.zeros([len(axis) for axis in axes])
-        table.flat[self.lattice.cells] = hits
-        width = max(self.smooth, 1e-3)
-        down, across = (np.exp(-0.5 * (np.subtract.outer(a, a) / width) ** 2) for a in axes)
-        return np.asarray(down @ table @ across)
+        around = np.maximum(lattice.smoothed(everything, smooth), NEAR)
+        self.fields = {one.name: lattice.smoothed(one.hits, smooth) / around for one in sets}
 
     def overall(self, one: WordSet) -> float:
         """Give the share that a set would have everywhere, were it evenly mixed."""
@@ -116,7 +115,7 @@ class Shares:
             "x": xs,
             "y": ys,
             "z": np.pad(field, 1, "edge").astype(np.float32),  # So that it reaches the frame.
-            "contours": {"type": "constraint", "operation": ">", "value": level},
+            "contours": {"type": "constraint", "operation": "<", "value": level},
             "fillcolor": "rgba({},{},{},0.18)".format(*bytes.fromhex(color[1:])),
             "line": {"color": color, "width": 2},
             "hoverinfo": "skip",

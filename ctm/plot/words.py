@@ -101,6 +101,16 @@ def word_table(
     return table.assign(kind=kinds.to_numpy(), first=known & (known.mean() < NEARLY_ALL)), colors
 
 
+def in_english(words: Sequence[str], glosses: Glosses | None) -> list[str]:
+    """Write each word for a list, with its gloss if it has one."""
+    if glosses is None:
+        return list(words)
+    english = glossary(words, glosses)["english"].tolist()
+    return [
+        f"{word} ‘{gloss}’" if gloss else word for word, gloss in zip(words, english, strict=True)
+    ]
+
+
 def hover_texts(table: pd.DataFrame) -> list[str]:
     """Describe each word: its gloss, class and frequency."""
     texts = []

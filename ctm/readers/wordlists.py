@@ -73,7 +73,7 @@ def read_classes(
 
     def classes(row: Row) -> list[str | None]:
         cells = ("" if _MISSING.fullmatch(row.cell(i)) else row.cell(i) for i in columns)
-        return [" ".join(normalize(cell).split()).rstrip(".") or None for cell in cells]
+        return [" ".join(normalize(GUARD.sub("", c)).split()).rstrip(".") or None for c in cells]
 
     table = by_word(document, body, word, classes, words, lowercase, language)
     table.columns = asked or ["class"]

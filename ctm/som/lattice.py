@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from numbers import Real
 
 import numpy as np
 
@@ -90,6 +91,15 @@ class Lattice:
         """Square the distances between nodes, broadcasting. They are whole on both lattices."""
         x, y = self.xy.T
         return np.rint((x[first] - x[second]) ** 2 + (y[first] - y[second]) ** 2)
+
+    def smoothed(self, hits: np.ndarray, smooth: float) -> np.ndarray:
+        """Spread a number per node over the full table of `ys` by `xs`, with a Gaussian's σ."""
+        if not (isinstance(smooth, Real) and 0 <= smooth < np.inf):
+            raise ValueError(f"smooth must be a number of nodes, 0 or more, not {smooth!r}.")
+        table, width = np.zeros((len(self.ys), len(self.xs))), max(smooth, 1e-3)
+        table.flat[self.cells] = hits
+        down, across = (np.subtract.outer(axis, axis) / width for axis in (self.ys, self.xs))
+        return np.asarray(np.exp(-(down**2) / 2) @ table @ np.exp(-(across**2) / 2))
 
     def adjacent_pairs(self) -> tuple[np.ndarray, np.ndarray]:
         """List each pair of adjacent nodes once."""

@@ -1,40 +1,47 @@
-"""The text beside a figure, as HTML: a score, all about one word, and how sets cluster."""
+"""The text beside a figure, as HTML: a score, all about a word or a set, and how sets cluster."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from html import escape
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from ctm._util import counted
-from ctm.analysis import clustering, knn_accuracy
-from ctm.analysis.chance import DRAWS
-from ctm.classes import Classes
+from ctm.analysis import clustering, explain, knn_accuracy
+from ctm.classes import UNCLASSED, Classes
 from ctm.corpus import Corpus
 from ctm.plot import class_colors
 from ctm.plot.layout.text import shortened
 from ctm.plot.shades import percent
-from ctm.plot.words import Glosses, glossary
+from ctm.plot.words import Glosses, glossary, in_english
 from ctm.recipe import Run
 from ctm.som import WordMap
 from ctm.widgets.board import paragraph, quiet
 
 LINES = 12  # Of real text, for one word.
-MOST_LISTED = 300
+MOST_LISTED = 300  # On a node.
+MOST_NAMED = 30  # Of a set.
+TYPED, REGION = "your words", "the region"
 
 
-def score_card(som: WordMap, classes: Classes | None) -> str:
-    """Give the 5-NN score beside its baseline, or say why there is none."""
+def score_card(som: WordMap, classes: Classes | None, circular: bool = False) -> str:
+    """Give the 5-NN score beside its baseline and what it leaves out, or say why there is none."""
     if classes is None:
         return quiet("No classes were given, so there is no 5-NN score. Colors are clusters.")
     try:
         score = knn_accuracy(som, classes)
     except ValueError as error:
         return quiet(f"No 5-NN score. {error}")
-    return (
-        f'<span class="ctm-score">{score.overall:.1%}</span> 5-NN accuracy<br>'
-        f"{quiet(f'baseline {score.baseline:.1%} · {len(score.votes):,} words scored')}"
-    )
+    notes = [f"baseline {score.baseline:.1%} · {len(score.votes):,} words scored"]
+    if score.unscored:
+        strict = knn_accuracy(som, score.classes.fillna(UNCLASSED)).correct[score.votes.index]
+        notes.append(
+            f"Left out: {score.unscored:,} with no class. If they vote too, {strict.mean():.1%}."
+        )
+    notes += ["Regions that you drew raise it by construction."] * circular
+    lines = "<br>".join(map(quiet, notes))
+    return f'<span class="ctm-score">{score.overall:.1%}</span> 5-NN accuracy<br>{lines}'
 
 
 def word_card(word: str, run: Run, corpus: Corpus | None, glosses: Glosses | None) -> str:
@@ -44,19 +51,45 @@ def word_card(word: str, run: Run, corpus: Corpus | None, glosses: Glosses | Non
         gloss["pinyin"],
         counted(som.frequencies[word], "occurrence") * som.vectors.have_frequencies,
     ]
+    similar = som.vectors.most_similar(word, 6).index.tolist()
     parts = [
         f"<p><b>{escape(word)}</b> {quiet(' · '.join(filter(None, about)))}</p>",
         paragraph("Meaning:", gloss["meaning"] or gloss["english"]),
-        paragraph("Most similar:", ", ".join(som.vectors.most_similar(word, 6).index)),
+        paragraph("Most similar:", ", ".join(in_english(similar, glosses))),
     ]
     if counts and word in counts.frequencies.index:
-        neighbors = counts.neighbors(word, None)
+        neighbors, counting = counts.neighbors(word, None), counts.counting
         for offset, heading in [(-1, "Left neighbors:"), (1, "Right neighbors:")]:
             side = neighbors[offset]
-            parts.append(paragraph(heading, _with_counts(side[side > 0].nlargest(5))))
+            parts.append(paragraph(heading, _with_counts(side[side > 0].nlargest(5), glosses)))
+        rules = ["Punctuation is skipped, so a neighbor may stand beyond a mark."]
+        rules *= not counting.punctuation
+        if counting.min_count > 1:
+            rules.append(f"Words seen under {counting.min_count} times are left out.")
+        parts.append(f"<p><small>{quiet(' '.join(rules))}</small></p>")
     if corpus:
-        lines = corpus.lines(corpus.occurrences(word, LINES), width=6)
-        parts += [_line(**line) for line in lines.to_dict("records")]
+        parts.append(_lines(corpus, corpus.occurrences(word, LINES)))
+    return "".join(parts)
+
+
+def set_card(som: WordMap, words: list[str], corpus: Corpus | None, glosses: Glosses | None) -> str:
+    """List a set's words, commonest first, with its typical frames and lines of text."""
+    ranked = som.frequencies[words].sort_values(ascending=False, kind="stable").index.tolist()
+    more = f" and {len(ranked) - MOST_NAMED:,} more" * (len(ranked) > MOST_NAMED)
+    listed = ", ".join(in_english(ranked[:MOST_NAMED], glosses)) + more
+    parts = [f"<p><b>{counted(len(ranked), 'word')}:</b> {escape(listed)}</p>"]
+    if corpus is None:
+        return parts[0] + quiet("For their frames and lines of text, pass the corpus too.")
+    if known := [word for word in ranked if corpus.lookup.get(word) is not None]:
+        table = explain(corpus, known, n=6)
+        frames = [
+            f"{' '.join(in_english(frame.split(' '), glosses))}\N{NO-BREAK SPACE}({having:,})"
+            for frame, having in zip(table["frame"], table["words"], strict=True)
+        ]
+        heading = "Typical frames (and how many of the words have each):"
+        parts.append(paragraph(heading, " · ".join(frames) or "none in common"))
+        places = [corpus.occurrences(word, 3) for word in known[:LINES]]
+        parts.append(_lines(corpus, np.array([each[len(each) // 2] for each in places])))
     return "".join(parts)
 
 
@@ -65,33 +98,39 @@ def cell_card(heading: str, sets: Mapping[str, pd.Series], glosses: Glosses | No
     parts = []
     for name, frequencies in sets.items():
         few = frequencies.nlargest(MOST_LISTED)
-        english = glossary(few.index.tolist(), glosses)["english"]
-        few.index = [f"{word} ‘{gloss}’" if gloss else word for word, gloss in english.items()]
         more = f" and {len(frequencies) - len(few):,} more" * (len(frequencies) > len(few))
-        parts.append(paragraph(f"{name}, {len(frequencies):,}:", _with_counts(few) + more))
+        parts.append(paragraph(f"{name}, {len(frequencies):,}:", _with_counts(few, glosses) + more))
     return f"<p><b>{escape(heading)}</b></p>" + ("".join(parts) or quiet("None of these words."))
 
 
 def clustering_card(
-    som: WordMap, sets: Mapping[str, Sequence[str]], among: Sequence[str] | None
+    som: WordMap,
+    sets: Mapping[str, Sequence[str]],
+    among: Sequence[str] | None = None,
+    drawn: Collection[str] = (),
 ) -> str:
-    """Tabulate each set's test against random sets from `among`."""
-    colors: Mapping[Hashable, str] = class_colors(sets)
+    """Tabulate each set's test against random sets from `among`. Those `drawn` by hand get no p."""
+    colors: Mapping[Hashable, str] = class_colors([name for name in sets if name != REGION])
     rows = []
     for name, words in sets.items():
         test = clustering(som, words, among=among)
         numbers = [percent(test["observed"]), percent(test["chance"])]
-        numbers += [f"<b>{test['ratio']:,.1f}</b>", f"{test['p']:.3f}"]
-        swatch = f'<span class="ctm-swatch" style="background:{colors[name]}"></span>'
+        numbers += [f"<b>{test['ratio']:,.1f}</b>", "–" if name in drawn else f"{test['p']:.3f}"]
+        color = colors.get(name, "none")
+        swatch = f'<span class="ctm-swatch" style="background:{color}"></span>' * (len(sets) > 1)
         cells = "".join(f"<td>{'–' if 'nan' in number else number}</td>" for number in numbers)
         rows.append(f"<tr><td>{swatch}{escape(shortened(name))}</td>{cells}</tr>")
     heads = "".join(f"<th>{quiet(head)}</th>" for head in ["", "own", "chance", "ratio", "p"])
-    key = quiet(
-        f"Own: how many of a word's ten nearest are in its set. Chance: the same for random "
-        f"{'' if among is None else 'kept '}words of like frequency. p is at least "
-        f"{1 / (DRAWS + 1):g}."
+    key = (
+        "Own: a word's ten nearest that are in its set. Chance: that for random "
+        f"{'' if among is None else 'kept '}words of like frequency."
     )
-    return f"<table><tr>{heads}</tr>{''.join(rows)}</table><small>{key}</small>"
+    key += " A drawn region clusters by construction: no p." * any(n in drawn for n in sets)
+    return f"<table><tr>{heads}</tr>{''.join(rows)}</table><p><small>{quiet(key)}</small></p>"
+
+
+def _lines(corpus: Corpus, places: np.ndarray) -> str:
+    return "".join(_line(**line) for line in corpus.lines(places, width=6).to_dict("records"))
 
 
 def _line(left: str, word: str, right: str, document: Any, speaker: Any) -> str:
@@ -102,5 +141,6 @@ def _line(left: str, word: str, right: str, document: Any, speaker: Any) -> str:
     return f'<div class="ctm-line" title="{title}">{who}{text}</div>'
 
 
-def _with_counts(counts: pd.Series) -> str:
-    return ", ".join(f"{word}\N{NO-BREAK SPACE}({count:,})" for word, count in counts.items())
+def _with_counts(counts: pd.Series, glosses: Glosses | None) -> str:
+    pairs = zip(in_english(counts.index.tolist(), glosses), counts, strict=True)
+    return ", ".join(f"{word}\N{NO-BREAK SPACE}({count:,})" for word, count in pairs)

@@ -1,8 +1,7 @@
 """One widget for the whole method, from a corpus to its map."""
 
-from typing import Any
-
 import ipywidgets as ui
+import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
@@ -16,13 +15,14 @@ from ctm.recipe.code import script
 from ctm.som import WordMap
 from ctm.vectors import WordVectors
 from ctm.widgets.board import FULL, Board, button, quiet, reveal, watch
-from ctm.widgets.cards import score_card, word_card
+from ctm.widgets.cards import REGION, TYPED, clustering_card, score_card, set_card, word_card
 from ctm.widgets.controls import MapControls, WordControls
 from ctm.widgets.finder import search
+from ctm.widgets.naming import Naming, Outline, inside, outlined
 from ctm.widgets.picture import BACKGROUNDS, HITS, Picture
 from ctm.widgets.trainer import Trainer
 
-_HINT = "Click a word to read about it. Drag over the map to zoom in."
+_HINT = "Click a word to read about it. Drag to zoom in, or select a region to explain it."
 
 
 def explore(
@@ -49,7 +49,7 @@ def explore(
     narrowed to its words, and it supplies the lines of text.
 
     The widget's `.som` is the map on the screen, `.classes` its own copy of the classes with their
-    corrections, and `.code` the lines that rebuild the picture.
+    corrections and names, and `.code` the lines that rebuild the picture.
     """
     expect(corpus, Corpus | WordVectors, "a corpus from ctm.read_corpus, or vectors")
     source, text, ready = corpus, None, None
@@ -79,18 +79,24 @@ class Explorer(Board):
     ) -> None:
         source = controls.source
         name = source.name if isinstance(source, Corpus) else source.corpus
-        super().__init__(f"Map explorer for {name}", click=self._click, zoom=self._zoom)
+        super().__init__(
+            f"Map explorer for {name}", click=self._click, zoom=self._zoom, select=self._select
+        )
         self.controls, self._corpus, self._ready, self._glosses = controls, corpus, ready, glosses
-        self._classes = None if classes is None else corrected(classes, {})
+        own = None if classes is None else corrected(classes, {})
+        self.naming = Naming(own, source, self._reclassed)
         self._trainer = Trainer(source, controls.recipe(), self._show, self._complain)
         self._bounds: Bounds | None = None
         self._marked: list[str] = []
+        self._region: Outline = []
+        self._missed = False  # Whether the search names words that this map lacks.
+        self._by_mouse = False  # Whether the marked words were selected, on this map or another.
 
         self.score, self.progress = ui.HTML(), self._trainer.progress
         self.view = ui.ToggleButtons(options=[*BACKGROUNDS, HITS], value="Class regions")
         self.english = ui.Checkbox(description="In English", indent=False, layout=FULL)
         self.search = ui.Text(description="Search", placeholder="a word, or several", layout=FULL)
-        self._word = WordControls(self._classes, lambda word: self._mark([word]), self._correct)
+        self._word = WordControls(lambda word: self._mark([word]), self.naming.correct)
         self.node, self.word_class = self._word.node, self._word.word_class
         self.zoom_out = button("Whole map", lambda: self._zoom(None))
         self.code_box = ui.Textarea(rows=8, layout={"flex": "1"})
@@ -102,11 +108,12 @@ class Explorer(Board):
 
         self._show(self._trainer.run)
         side = [self.score, *controls.all, self.progress, self.problem]
-        side += [self.search, self.node, self.word_class]
+        side += [self.search, self.node, self.word_class, self.naming.panel]
         self._arrange(side, [self.view, self.copy, self.zoom_out, self.english], self._code_panel)
-        watch(controls.all, self._retrain)
+        controls.watch(self._retrain)
         watch([self.view, self.english], self._draw)
         watch([self.search], self._find)
+        self.search.on_msg(lambda *_: self._find())  # The only message is that of Enter.
 
     @property
     def som(self) -> WordMap:
@@ -120,8 +127,8 @@ class Explorer(Board):
 
     @property
     def classes(self) -> pd.Series | None:
-        """The classes by word, with the corrections made here."""
-        return None if self._classes is None else self._classes.copy()
+        """The classes by word, with the corrections and names given here."""
+        return None if self.naming.classes is None else self.naming.classes.copy()
 
     @property
     def code(self) -> str:
@@ -142,18 +149,24 @@ class Explorer(Board):
         """Put a map on the screen, keeping to the words that were marked."""
         with self._drawing:
             self._run, self._bounds = run, None
-            self.score.value = score_card(run.som, self._classes)
-            self._mark([word for word in self._marked if word in run.som.vectors])
+            self.score.value = score_card(run.som, self.naming.classes, bool(self.naming.drawn))
+            self.controls.count(run.vectors)
+            if self._missed:
+                self._find()
+            else:
+                kept = [word for word in self._marked if word in run.som.vectors]
+                self._mark(kept, by_mouse=self._by_mouse)
 
     def _picture(self) -> Picture:
         look = self.view.value, self.english.value, self._marked, self._bounds, self._size
-        return Picture(self._run.som, self._classes, self._glosses, *look)
+        return Picture(self._run.som, self.naming.classes, self._glosses, *look)
 
     def _figure(self) -> go.Figure:
         if self._code_panel.layout.display != "none":
             self.code_box.value = self._code()
         reveal(self.zoom_out, self._bounds is not None and self.view.value != HITS)
-        return self._picture().figure()
+        self._last = self._picture().figure()
+        return outlined(self._last, self._region)
 
     def _zoom(self, bounds: Bounds | None) -> None:
         with self._drawing:
@@ -170,31 +183,53 @@ class Explorer(Board):
             words = som.words_at(row, col)[:1]
             self._mark(words, f"The node in row {row}, column {col} has no words." * (not words))
 
+    def _select(self, points: Outline, panel: int) -> None:
+        """Mark the words in a region: where a label has moved off its node, by the label."""
+        with self._drawing:
+            som = self._run.som
+            places = som.lattice.xy[som.winners]
+            for trace in self._last.select_traces({"mode": "text"}):
+                if trace.customdata:
+                    places[list(trace.customdata)] = np.c_[trace.x, trace.y]
+            words = [som.words[row] for row in np.flatnonzero(inside(places, points))]
+            self._mark(words, "This region has no words." * (not words), points, by_mouse=True)
+
     def _find(self) -> None:
         with self._drawing:
             found, misses = search(self.search.value, self._run, self._corpus, self._glosses)
             self._bounds = None if found else self._bounds
             self._mark(found, misses)
+            self._missed = bool(misses)
 
-    def _mark(self, words: list[str], remark: str = "") -> None:
-        """Highlight `words`, and show the first one's node, class and card."""
+    def _mark(
+        self, words: list[str], remark: str = "", region: Outline = (), by_mouse: bool = False
+    ) -> None:
+        """Highlight `words`, and show the card of the one word or of the set."""
         with self._drawing:
-            self._marked, run = words, self._run
-            self._word.show(words[0] if words else None, run.som, self._classes)
-            card = word_card(words[0], run, self._corpus, self._glosses) if words else ""
+            self._marked, self._region, self._by_mouse = words, region, by_mouse
+            run, card, self._missed = self._run, "", False
+            self._word.show(words[0] if len(words) == 1 else None, run.som, self.naming.classes)
+            self.naming.offer(words if len(words) > 1 else [], by_mouse)
+            if len(words) == 1:
+                card = word_card(words[0], run, self._corpus, self._glosses)
+            elif words:
+                name = REGION if by_mouse else TYPED
+                card = clustering_card(run.som, {name: words}, drawn=[REGION])
+                card += set_card(run.som, words, self._corpus, self._glosses)
             remark = remark or ("" if words else _HINT)
             self.details.value = f"<p>{quiet(remark)}</p>" * bool(remark) + card
             self._draw()
 
-    def _correct(self, word: str, name: Any) -> None:
+    def _reclassed(self) -> None:
         with self._drawing:
-            assert self._classes is not None
-            self._classes = corrected(self._classes, {word: name})
-            self.score.value = score_card(self._run.som, self._classes)
-            self._draw()
+            self.score.value = score_card(
+                self._run.som, self.naming.classes, bool(self.naming.drawn)
+            )
+            one = len(self._marked) == 1  # A set's highlights would hide its new color.
+            self._mark(self._marked if one else [])
 
     def _code(self) -> str:
-        making = script(self._run, self._corpus, self._ready, self._classes)
+        making = script(self._run, self._corpus, self._ready, self.naming.classes)
         return "\n".join([*making, *self._picture().code()])
 
     def _copy(self) -> None:

@@ -1,11 +1,15 @@
 """Find typed words on a map, or say why they are not there."""
 
 import re
+from collections import defaultdict
 
 from ctm._util import counted
 from ctm.corpus import Corpus
 from ctm.plot.words import Glosses, glossary
 from ctm.recipe import Run
+from ctm.vectors import WordVectors
+
+LONGEST_GLOSS = 6  # Words.
 
 
 def typed_words(text: str) -> list[str]:
@@ -16,32 +20,42 @@ def typed_words(text: str) -> list[str]:
     return list(dict.fromkeys(words))
 
 
+def find_words(
+    text: str, vectors: WordVectors, glosses: Glosses | None
+) -> tuple[list[str], list[str]]:
+    """Find the words that `text` names, as they are or in English, and list what is left of it."""
+    pieces, found, unknown = typed_words(text), list[str](), []
+    by_gloss = defaultdict(list)
+    if glosses is not None and not all(map(vectors.lookup.get, pieces)):
+        for word, english in glossary(vectors.words, glosses)["english"].items():
+            by_gloss[english.lower()].append(word)
+    while pieces:
+        phrases = (" ".join(pieces[:n]).lower() for n in range(LONGEST_GLOSS, 1, -1))
+        phrase = next((each for each in phrases if " " in each and each in by_gloss), pieces[0])
+        word = vectors.lookup.get(phrase)
+        words = by_gloss.get(phrase.lower(), []) if word is None else [word]
+        found += words
+        unknown += [] if words else [phrase]
+        pieces = pieces[phrase.count(" ") + 1 :]
+    return list(dict.fromkeys(found)), unknown
+
+
 def search(
     text: str, run: Run, corpus: Corpus | None, glosses: Glosses | None
 ) -> tuple[list[str], str]:
     """Give the words of the map that `text` names, and a sentence on each that it misses."""
-    found, misses = [], []
-    for typed in typed_words(text):
-        try:
-            found += _find(typed, run, corpus, glosses)
-        except ValueError as error:
-            misses.append(str(error))
-    return found, " ".join(misses)
+    found, unknown = find_words(text, run.som.vectors, glosses)
+    return found, " ".join(_why_absent(typed, run, corpus) for typed in unknown)
 
 
-def _find(typed: str, run: Run, corpus: Corpus | None, glosses: Glosses | None) -> list[str]:
-    on_map = run.som.vectors.lookup
-    if (word := on_map.get(typed)) is not None:
-        return [word]
-    english = glossary(run.som.words, glosses)["english"].str.lower()
-    if glossed := english.index[english == typed.lower()].tolist():
-        return glossed
+def _why_absent(typed: str, run: Run, corpus: Corpus | None) -> str:
     if corpus is None and run.vectors.lookup.get(typed):
-        raise ValueError(
-            f"{typed!r} has a vector but is not on the map. To see it, map more words."
-        )
+        return f"{typed!r} has a vector but is not on the map. To see it, map more words."
     if corpus is None or (word := corpus.lookup.get(typed)) is None:
-        return [on_map.find(typed)]  # This offers close matches.
+        try:
+            return run.som.vectors.lookup.find(typed)
+        except ValueError as error:  # This offers close matches.
+            return str(error)
     row = corpus.lookup.exact[word]
     if word in run.vectors:
         reason = "To see it, map more words."
@@ -54,4 +68,4 @@ def _find(typed: str, run: Run, corpus: Corpus | None, glosses: Glosses | None) 
     else:
         reason = "To see it, lower the threshold and map more words."
     occurrences = counted(corpus.type_counts[row], "occurrence")
-    raise ValueError(f"{typed!r} has {occurrences} but is not on the map. {reason}")
+    return f"{typed!r} has {occurrences} but is not on the map. {reason}"

@@ -10,83 +10,89 @@ import plotly.graph_objects as go
 from ctm import plot
 from ctm._util import expect, first_few
 from ctm.classes import Classes, classes_of, tag_names
-from ctm.corpus import recognize
-from ctm.plot.layout.text import brief
+from ctm.corpus import Corpus, recognize
+from ctm.plot.hitmaps import MOST_RINGED
 from ctm.plot.layout.view import node_at
-from ctm.plot.words import Glosses, glossary
+from ctm.plot.shades import percent
+from ctm.plot.words import Glosses, classes_note, glossary
 from ctm.som import WordMap
-from ctm.widgets.board import FULL, Board, quiet, reveal, watch
-from ctm.widgets.cards import cell_card, clustering_card
-from ctm.widgets.finder import typed_words
+from ctm.widgets.board import FULL, Board, paragraph, quiet, reveal, watch
+from ctm.widgets.cards import REGION, TYPED, cell_card, clustering_card, set_card
+from ctm.widgets.controls import FrequencyRange
+from ctm.widgets.finder import find_words
+from ctm.widgets.naming import Naming, Outline, inside, outlined
 
 MOST_CHOSEN = 12  # More panels than this would be too small to read.
-MOST_RINGED = 12
-TYPED = "your words"
-_HINT = "Ctrl-click (⌘-click on a Mac) to choose several classes. Click a cell to see its words."
+_HINT = (
+    "Ctrl-click (⌘-click on a Mac) to choose several classes. Click a cell to see its words, or "
+    "select a region to explain it."
+)
 
 
 def explore_hits(
-    som: WordMap, classes: Classes | pd.DataFrame, *, glosses: Glosses | None = None
+    som: WordMap,
+    classes: Classes | pd.DataFrame | None = None,
+    *,
+    corpus: Corpus | None = None,
+    glosses: Glosses | None = None,
 ) -> "HitExplorer":
-    """Choose classes or words, and see where they fall on a map and whether they cluster.
+    """Choose classes, words or a region, and see where they fall, whether they cluster, and why.
 
-    `classes` is a class or tag by word, or a table with a column for each classification. `glosses`
-    is as for `ctm.plot.word_map`. For Kohonen's way of placing the words, pass
-    ``som.calibrated("dot")``. The widget's `.som` is the map, and `.sets` the words on the screen
-    by class.
+    `classes` is a class or tag by word, or a table with a column for each classification. With the
+    `corpus`, a set of your own gets its frames and lines of text. `glosses` is as for
+    `ctm.plot.word_map`. For Kohonen's way of placing the words, pass ``som.calibrated("dot")``.
+
+    The widget's `.som` is the map, `.sets` the words on the screen by class, and `.classes` the
+    names that you have given or loaded, by word.
     """
     expect(som, WordMap, "a map from ctm.train_map")
-    return HitExplorer(som, classes, glosses)
+    expect(corpus, Corpus | None, "the corpus that the map was made from")
+    return HitExplorer(som, classes, corpus, glosses)
 
 
 class HitExplorer(Board):
     """The widget that `explore_hits` returns."""
 
     def __init__(
-        self, som: WordMap, classes: Classes | pd.DataFrame, glosses: Glosses | None
+        self,
+        som: WordMap,
+        classes: Classes | pd.DataFrame | None,
+        corpus: Corpus | None,
+        glosses: Glosses | None,
     ) -> None:
-        super().__init__(f"Hit diagrams for {som.corpus}", click=self._click)
-        glossary([], glosses)  # Refuses bad glosses now, and not at the first click.
-        self.som, self._glosses = som, glosses
+        super().__init__(f"Hit diagrams for {som.corpus}", click=self._click, select=self._select)
+        self.som, self._corpus = som, corpus
+        self._glosses = None if glosses is None else glossary(som.words, glosses)
         self._words, self._counts = np.array(som.words, object), som.frequencies.to_numpy()
-        self._members = _members(som, classes)
+        self._members = self._given = {} if classes is None else _members(som, classes)
+        if classes is not None and not self._given:
+            raise ValueError(
+                "None of the map's words has a class. Check that the classes are for these words."
+            )
         self._shown: dict[str, np.ndarray] = {}
-        self._among: list[str] | None = None  # The words that the filter keeps, unless all.
+        self._kept = np.ones(len(self._words), bool)
+        self._region: Outline = []
 
-        options = [(f"{name} ({len(rows):,})", name) for name, rows in self._members.items()]
-        self.chosen = ui.SelectMultiple(
-            description="Classes", options=options, value=[*self._members][:4], rows=6, layout=FULL
-        )
+        self.chosen = ui.SelectMultiple(description="Classes", rows=5, layout=FULL)
+        self._offer([*self._members][:4])
         self.typed = ui.Text(description="Words", placeholder="or type some words", layout=FULL)
-        self.shade = ui.Dropdown(
-            description="Shade",
-            options=[("share of the words nearby", "share"), ("count on the node", "count")],
-            layout=FULL,
-        )
-        self.count = ui.Dropdown(
-            description="Count",
-            options=[("types: each word once", "types"), ("tokens: every use", "tokens")],
-            layout=FULL,
-        )
-        stops = _frequency_stops(self._counts)
-        self.frequency = ui.SelectionRangeSlider(
-            description="Frequency",
-            options=[*((brief(stop), stop) for stop in stops[:-1]), ("max", stops[-1])],
-            value=(stops[0], stops[-1]),
-            continuous_update=False,
-            tooltip="Keep the words that occur this many times",
-            layout=FULL,
-        )
+        shades = [("share of the words nearby", "share"), ("count on the node", "count")]
+        self.shade = ui.Dropdown(description="Shade", options=shades, layout=FULL)
+        counts = [("types: each word once", "types"), ("tokens: every use", "tokens")]
+        self.count = ui.Dropdown(description="Count", options=counts, layout=FULL)
+        self.frequency = FrequencyRange(self._counts, self._choose, self._complain)
         self.view = ui.ToggleButtons(options=["Side by side", "Overlaid", "Decision zones"])
         self.shared_scale = ui.Checkbox(description="Shared scale", indent=False, layout=FULL)
         self.balanced = ui.Checkbox(description="As if equally large", indent=False, layout=FULL)
         self.clustering = ui.HTML()
+        self.naming = Naming(None, som.vectors, self._renamed)
         self.chosen.add_class("ctm-list")
-        self.frequency.add_class("ctm-range")
-        choosers = [self.chosen, self.typed, self.shade, self.count, self.frequency]
+        choosers = [self.chosen, self.typed, self.shade, self.count]
         tools = [self.view, self.shared_scale, self.balanced]
-        self._arrange([*choosers, self.problem, self.clustering], tools)
-        watch([*choosers, *tools], self._choose)
+        side = [*choosers, self.frequency.row, self.problem, self.clustering, self.naming.panel]
+        self._arrange(side, tools)
+        watch([self.chosen, self.typed], self._choose)
+        watch([self.shade, self.count, *tools], self._draw)
         self._choose()
 
     @property
@@ -94,54 +100,95 @@ class HitExplorer(Board):
         """The words on the screen, by class."""
         return {name: self._words[rows].tolist() for name, rows in self._shown.items()}
 
+    @property
+    def classes(self) -> pd.Series | None:
+        """The names that were given or loaded here, by word."""
+        return None if self.naming.classes is None else self.naming.classes.copy()
+
+    @property
+    def _among(self) -> list[str] | None:
+        """The words that the filter keeps, unless it keeps all."""
+        return None if self._kept.all() else self._words[self._kept].tolist()
+
+    def _offer(self, chosen: list[str]) -> None:
+        sizes = [(f"{name} ({len(rows):,})", name) for name, rows in self._members.items()]
+        self.chosen.options, self.chosen.value = sizes, chosen
+        reveal(self.chosen, bool(sizes))
+
+    def _renamed(self) -> None:
+        """List the reader's names first, and show those that are new or have changed."""
+        before, named = self._members, _members(self.som, self.naming.classes)
+        given = {n + " · given" * (n in named): rows for n, rows in self._given.items()}
+        self._members = named | given
+        new = [
+            name for name, rows in named.items() if not np.array_equal(before.get(name, []), rows)
+        ]
+        still = [name for name in self.chosen.value if name in self._members and name not in new]
+        self._offer([*new, *still][:MOST_CHOSEN])
+        self.typed.value = ""
+        self._choose()
+
     def _choose(self) -> None:
-        rows, unknown = self._typed_rows()
+        found, unknown = find_words(self.typed.value, self.som.vectors, self._glosses)
+        typed = np.unique(self.som.vectors.rows(found))
         chosen = {name: self._members[name] for name in self.chosen.value}
-        chosen |= {TYPED: rows} if len(rows) else {}
+        chosen |= {TYPED: typed} if found else {}
         if len(chosen) > MOST_CHOSEN:
             self._complain(f"At most {MOST_CHOSEN} classes fit. Choose fewer to see them.")
             return
         least, most = self.frequency.value
-        kept = (self._counts >= least) & (self._counts <= most)
+        self._kept = kept = (self._counts >= least) & (self._counts <= most)
         chosen = chosen or {"all words": np.arange(len(kept))}
-        with self._drawing:
-            self._shown = {name: rows[kept[rows]] for name, rows in chosen.items()}
-            self._among = None if kept.all() else self._words[kept].tolist()
-            self._draw()
-        filtered = self._words[rows[~kept[rows]]].tolist()
+        self._shown = {name: rows[kept[rows]] for name, rows in chosen.items()}
+        filtered = self._words[typed[~kept[typed]]].tolist()
         absent = {"Not on this map": unknown, "Outside the frequencies": filtered}
         self._complain(". ".join(f"{why}: {first_few(w)}" for why, w in absent.items() if w))
-        self.shade.disabled = self.view.value != "Side by side"
-        reveal(self.balanced, self.view.value == "Decision zones")
-        reveal(self.shared_scale, self.view.value == "Side by side")
-        self.clustering.value = clustering_card(self.som, self.sets, self._among)
-        self.details.value = quiet(_HINT)
+        self._explain(self.sets.get(TYPED, []), [], quiet(_HINT))
 
-    def _typed_rows(self) -> tuple[np.ndarray, list[str]]:
-        """Find the typed words on the map, and list those that are not there."""
-        typed = typed_words(self.typed.value)
-        rows = self.som.vectors.lookup.rows(typed)
-        return np.unique(rows[rows >= 0]), [typed[i] for i in np.flatnonzero(rows < 0)]
+    def _select(self, points: Outline, panel: int) -> None:
+        here = inside(self.som.lattice.xy, points)[self.som.winners] & self._kept
+        parts = (
+            f"{n} {percent(here[r].sum() / max(1, here.sum()))}" for n, r in self._shown.items()
+        )
+        makeup = paragraph("In this region:", ", ".join(parts))
+        words = self._words[here].tolist()
+        self._explain(words, points, quiet("This region has no words."), makeup)
+
+    def _explain(self, words: list[str], region: Outline, otherwise: str, first: str = "") -> None:
+        """Draw and test the sets, and tell about the `words` that were typed or selected."""
+        self._region = region
+        self._draw()
+        sets = self.sets | ({REGION: words} if region and words else {})
+        drawn = {REGION, *self.naming.drawn}
+        self.clustering.value = clustering_card(self.som, sets, self._among, drawn)
+        card = words and set_card(self.som, words, self._corpus, self._glosses)
+        self.details.value = first + card if card else otherwise
+        self.naming.offer(words, bool(region))
 
     def _figure(self) -> go.Figure:
-        tokens = self.count.value == "tokens"
-        typed = self.sets.get(TYPED, [])
-        ringed = typed if len(typed) <= MOST_RINGED else []
-        if self.view.value == "Decision zones":
-            # A word in two of the chosen classes counts for the smaller.
-            kinds = np.full(len(self._words), None, object)
-            for name in sorted(self._shown, key=lambda name: -len(self._shown[name])):
-                kinds[self._shown[name]] = name
-            # Every chosen set is a category, so that one with no words left shifts no color.
-            classes = pd.Series(pd.Categorical(kinds, [*self._shown]), self.som.frequencies.index)
-            rule = {"tokens": tokens, "balanced": self.balanced.value}
-            zones = plot.zones(self.som, classes, mark=ringed, **rule, **self._size)
-            return zones.update_layout(dragmode=False)
-        style = {"overlay": self.view.value == "Overlaid", "shared_scale": self.shared_scale.value}
-        style |= {"shade": self.shade.value, "among": self._among}
-        if ringed and style["overlay"]:
-            style["mark"] = ringed
-        return plot.hits(self.som, self.sets, tokens=tokens, **style, **self._size)
+        view, typed, (least, most) = self.view.value, self.sets.get(TYPED, []), self.frequency.value
+        self.shade.disabled = view == "Overlaid"
+        reveal(self.shared_scale, view == "Side by side")
+        reveal(self.balanced, view == "Decision zones")
+        style = {"tokens": self.count.value == "tokens", "glosses": self._glosses, **self._size}
+        only = f"Only words seen {least:,} to {most:,} times are counted. " * (not self._kept.all())
+        style["note"] = only + classes_note(self.naming.classes)
+        if typed and view != "Side by side":
+            style["mark"] = typed[:MOST_RINGED]
+        if view == "Decision zones":
+            style |= {"balanced": self.balanced.value, "smooth": int(self.shade.value == "share")}
+            zones = plot.zones(self.som, self._kinds(), **style)
+            return outlined(zones.update_layout(dragmode=False), self._region)
+        style |= {"overlay": view == "Overlaid", "shared_scale": self.shared_scale.value}
+        hits = plot.hits(self.som, self.sets, shade=self.shade.value, among=self._among, **style)
+        return outlined(hits, self._region)
+
+    def _kinds(self) -> pd.Series:
+        """Class each word by its smallest set. One that is left with none still keeps its color."""
+        kinds = np.full(len(self._words), None, object)
+        for name in sorted(self._shown, key=lambda name: -len(self._shown[name])):
+            kinds[self._shown[name]] = name
+        return pd.Series(pd.Categorical(kinds, [*self._shown]), self.som.frequencies.index)
 
     def _click(self, x: float, y: float, panel: int, word: int | None) -> None:
         row, col = node_at(self.som.lattice, x, y)
@@ -166,10 +213,6 @@ def _members(som: WordMap, classes: Classes | pd.DataFrame) -> dict[str, np.ndar
             if name in members and not np.array_equal(members[name], rows):
                 name = f"{name} · {column}"
             members[name] = rows
-    if not members:
-        raise ValueError(
-            "None of the map's words has a class. Check that the classes are for these words."
-        )
     return members
 
 
@@ -179,11 +222,3 @@ def _readable(labels: pd.Series) -> dict[Any, str]:
     tagset = recognize(labels) if len(tags) >= 5 else None
     names = tag_names(tagset) if tagset else {}
     return {tag: f"{names[tag]} [{tag}]" if tag in names else str(tag) for tag in tags}
-
-
-def _frequency_stops(counts: np.ndarray) -> list[int]:
-    """List round numbers from the lowest frequency to the highest."""
-    least, most = int(np.floor(counts.min())), int(np.ceil(counts.max()))
-    round_numbers = (digit * 10**power for power in range(10) for digit in (1, 2, 5))
-    stops = [least, *(n for n in round_numbers if least < n < most)]
-    return [*stops, max(most, least + 1)]

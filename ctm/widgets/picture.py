@@ -10,9 +10,9 @@ from ctm import plot
 from ctm._util import call
 from ctm.analysis import clusters
 from ctm.classes import words_by_class
-from ctm.plot.hitmaps import MOST_SETS
+from ctm.plot.hitmaps import MOST_RINGED, MOST_SETS
 from ctm.plot.layout.view import Bounds
-from ctm.plot.words import Glosses
+from ctm.plot.words import Glosses, classes_note
 from ctm.recipe.code import CLASSES, GLOSSES, MAP, loading_glosses
 from ctm.som import WordMap
 
@@ -36,7 +36,7 @@ class Picture:
     def figure(self) -> go.Figure:
         """Draw the picture."""
         if self.view == HITS:
-            return plot.hits(self.som, self._sets(), **self._options())
+            return plot.hits(self.som, self._sets(), glosses=self.glosses, **self._options())
         return plot.word_map(self.som, self.classes, glosses=self.glosses, **self._options())
 
     def code(self) -> list[str]:
@@ -44,13 +44,13 @@ class Picture:
         lines, arguments = [], [MAP]
         if self.view != HITS:
             arguments += [CLASSES] * (self.classes is not None)
-            if self.glosses is not None:
-                lines += loading_glosses(self.som.words, self.glosses)
-                arguments.append(f"glosses={GLOSSES}")
             arguments += ["background=None"] * (BACKGROUNDS[self.view] is None)
         elif self._sets():
             classes = f"ctm.clusters({MAP})" if self.classes is None else CLASSES
             arguments.append(f"ctm.classes.words_by_class({MAP}.words, {classes})")
+        if self.glosses is not None:
+            lines += loading_glosses(self.som.words, self.glosses)
+            arguments.append(f"glosses={GLOSSES}")
         function = "ctm.plot.hits" if self.view == HITS else "ctm.plot.word_map"
         return [*lines, call(function, *arguments, **self._options())]
 
@@ -62,7 +62,8 @@ class Picture:
 
     def _options(self) -> dict[str, Any]:
         if self.view == HITS:
-            return {"overlay": True, "mark": self.marked, **self.size}
+            note = classes_note(self.classes, self.som.words)
+            return {"overlay": True, "mark": self.marked[:MOST_RINGED], "note": note, **self.size}
         options = {"background": BACKGROUNDS[self.view], "mark": self.marked or None}
         english = {"labels": "english"} if self.english and self.glosses is not None else {}
         return {**options, **english, "bounds": self.bounds, **self.size}

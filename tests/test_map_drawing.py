@@ -124,7 +124,7 @@ def test_captions_record_classes_given_by_hand():
     corpus, classes = grammar()
     som = ctm.train_map(ctm.context_vectors(corpus), (6, 8), epochs=2)
     changed = corrected(classes, {"nouna": "animal", "verba": None, "absent": "noun"})
-    note = "Classed by hand: 2 words (nouna as ‘animal’; verba as ‘no class’)."
+    note = "Reclassed: 2 words (nouna as ‘animal’; verba as ‘no class’)."
     for draw, what in [
         (plot.word_map, som),
         (plot.replay, [som]),
@@ -133,7 +133,7 @@ def test_captions_record_classes_given_by_hand():
     ]:
         text = caption(draw(what, changed))
         assert all(part in text for part in ["by hand: 2 words", "nouna as ‘animal’"])
-        assert "by hand" not in caption(draw(what, corrected(classes, {})))
+        assert "Reclassed" not in caption(draw(what, corrected(classes, {})))
     assert classes_note(changed, ["nouna", "verba", "nounb"]) == note
     assert "3 words" in classes_note(changed) and classes_note(classes) == ""
 

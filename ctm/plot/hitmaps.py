@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 from ctm._util import counted, expect, one_of
 from ctm.classes import UNCLASSED, Classes
 from ctm.plot.colors import FAINT, INK, class_colors, tint
-from ctm.plot.layout.page import WIDTH, Page, Trace, scatter, swatches
+from ctm.plot.layout.page import WIDTH, Page, Trace, scatter, strokes, swatches
 from ctm.plot.layout.page import note as annotation
 from ctm.plot.layout.placement import place_labels
 from ctm.plot.layout.text import literal, shortened, text_width
@@ -91,7 +91,8 @@ def hits(
     panels = [(group, kind) for group in groups for kind in kinds]
     shares = _shares(som, sets, among, tokens, smooth)
     width = width or (WIDTH if len(panels) > 1 else 760 if overlay else 560)
-    caption = f"{provenance(som)} {_meaning(kinds, sets[0].unit, shares.smooth, among is None)} {note}".strip()
+    meaning = _meaning(kinds, sets[0].unit, shares.smooth, among is None)
+    caption = f"{provenance(som)} {meaning} {note}".strip()
     legend = {one.name: colors[one.name] for one in sets if overlay}
     page = Page(title, caption, legend, width, above=HEADING, below=KEY)
 
@@ -237,13 +238,16 @@ def _ringed(som: WordMap, rows: np.ndarray, view: View, glosses: Glosses | None)
     ring = max(18, 1.7 * view.scale.max())
     pixels = view.to_pixels(points)
     pixels[:, 1] += np.where(pixels[:, 1] > view.height / 2, -1, 1) * (ring / 2 + 11)
-    placed = place_labels(texts, pixels, view.size, size=14)
+    placed = place_labels(texts, pixels, view.size, size=13)
     marker = {"symbol": "circle-open", "size": ring, "color": INK, "line": {"width": 1.5}}
-    font = {"size": 14, "shadow": "0 0 2px white, 0 0 3px white, 0 0 4px white"}
-    names = {"text": [literal(texts[i]) for i in placed.shown]}
+    halo = marker | {"color": "white", "line": {"width": 4}}  # Both show on any shade.
+    corners = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]])
+    cards = view.from_pixels(placed.centers[:, None] + placed.boxes[:, None] / 2 * corners)
+    names = {"text": [literal(texts[i]) for i in placed.shown], "textfont": {"size": 13}}
     return [
-        scatter(points.round(2), "markers", marker=marker, cliponaxis=False),
-        scatter(view.from_pixels(placed.centers), "text", textfont=font, **names),
+        *(scatter(points.round(2), "markers", marker=m, cliponaxis=False) for m in (halo, marker)),
+        strokes(cards, fill="toself", fillcolor="rgba(255,255,255,0.85)", line={"width": 0}),
+        scatter(view.from_pixels(placed.centers), "text", **names),
     ]
 
 

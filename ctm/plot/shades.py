@@ -13,7 +13,7 @@ from ctm.plot.words import Glosses, by_node, in_english, listing
 from ctm.som import Lattice, WordMap
 
 STEPS = 6  # Shades on a scale of counts.
-LEVELS = 60  # And on one of shares.
+LEVELS = 40  # And on one of shares.
 NEAR = np.exp(-2)  # The weight of a word two widths away. Where less is near, a share fades out.
 
 

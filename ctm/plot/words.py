@@ -42,7 +42,7 @@ def classed(words: Iterable[str], classes: Classes) -> tuple[pd.Series, dict[Has
 
 
 def classes_note(classes: Classes | None, words: Iterable[str] | None = None) -> str:
-    """Tell a caption which classes were corrected or named by hand, among `words` or all."""
+    """Tell a caption which classes differ from their source's, among `words` or all."""
     if not isinstance(classes, pd.Series):
         return ""
     changes = corrections_to(classes, classes.index.unique() if words is None else words)
@@ -51,7 +51,7 @@ def classes_note(classes: Classes | None, words: Iterable[str] | None = None) ->
         by_class.setdefault(shortened(UNCLASSED if name is None else name), []).append(word)
     parts = [f"{some_names(some)} as ‘{name}’" for name, some in by_class.items()]
     listed = "; ".join(parts[:3]) + "; and others" * (len(parts) > 3)
-    return f"Classed by hand: {counted(len(changes), 'word')} ({listed})." * bool(changes)
+    return f"Reclassed: {counted(len(changes), 'word')} ({listed})." * bool(changes)
 
 
 def glossary(words: Sequence[str], glosses: Glosses | None) -> pd.DataFrame:
@@ -71,9 +71,9 @@ def glossary(words: Sequence[str], glosses: Glosses | None) -> pd.DataFrame:
 
 
 def glossed(table: pd.DataFrame) -> list[str]:
-    """Write each `word` of a table for a list, with its `english` in brackets if it has any."""
+    """Write each `word` of a table for a list, with its `english` if it has any."""
     pairs = zip(table["word"].tolist(), table["english"].tolist(), strict=True)
-    return [f"{word} ({shortened(gloss, 22)})" if gloss else word for word, gloss in pairs]
+    return [f"{word} ‘{shortened(gloss, 22)}’" if gloss else word for word, gloss in pairs]
 
 
 def word_table(
@@ -103,12 +103,7 @@ def word_table(
 
 def in_english(words: Sequence[str], glosses: Glosses | None) -> list[str]:
     """Write each word for a list, with its gloss if it has one."""
-    if glosses is None:
-        return list(words)
-    english = glossary(words, glosses)["english"].tolist()
-    return [
-        f"{word} ‘{gloss}’" if gloss else word for word, gloss in zip(words, english, strict=True)
-    ]
+    return list(words) if glosses is None else glossed(glossary(words, glosses).assign(word=words))
 
 
 def hover_texts(table: pd.DataFrame) -> list[str]:

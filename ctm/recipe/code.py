@@ -51,14 +51,16 @@ def script(
 
 def loading_glosses(words: Sequence[str], glosses: object) -> list[str]:
     """List the lines that give `words` their glosses again, from the dictionary if they are its."""
-    code = None
     if isinstance(glosses, pd.DataFrame) and "listed" in glosses and glosses.index.is_unique:
-        looked_up = chinese_glosses(words)
-        given = looked_up.index.isin(glosses.index)
-        if looked_up[given].equals(glosses.loc[[word for word in words if word in glosses.index]]):
-            code = f"ctm.datasets.chinese_glosses({MAP}.words)"
-            code += "" if given.all() else f".drop({looked_up.index[~given].tolist()!r})"
-    return _loading(GLOSSES, code, "glosses")
+        in_use = glosses.loc[[word for word in words if word in glosses.index]]
+        for names in (False, True):
+            looked_up = chinese_glosses(words, names=names)
+            given = looked_up.index.isin(glosses.index)
+            if looked_up[given].equals(in_use):
+                code = call("ctm.datasets.chinese_glosses", f"{MAP}.words", names=names)
+                code += "" if given.all() else f".drop({looked_up.index[~given].tolist()!r})"
+                return _loading(GLOSSES, code, "glosses")
+    return _loading(GLOSSES, None, "glosses")
 
 
 def _loading(name: str, code: str | None, usual: str) -> list[str]:

@@ -132,7 +132,7 @@ def test_captions_record_classes_given_by_hand():
         (plot.dendrogram, som.vectors),
     ]:
         text = caption(draw(what, changed))
-        assert all(part in text for part in ["by hand: 2 words", "nouna as ‘animal’"])
+        assert all(part in text for part in ["Reclassed: 2 words", "nouna as ‘animal’"])
         assert "Reclassed" not in caption(draw(what, corrected(classes, {})))
     assert classes_note(changed, ["nouna", "verba", "nounb"]) == note
     assert "3 words" in classes_note(changed) and classes_note(classes) == ""
@@ -156,7 +156,7 @@ def test_captions_record_filters():
 def test_lists_of_words_give_their_english_in_short_lines():
     som = random_map(["猫", "狗"], (1, 2), nodes=[0, 0])
     glosses = pd.DataFrame({"english": ["<cat>"]}, index=["猫"])
-    assert plot.umatrix(som, glosses=glosses).data[0].text[0][0].endswith("猫 (&lt;cat&gt;), 狗")
+    assert plot.umatrix(som, glosses=glosses).data[0].text[0][0].endswith("猫 ‘&lt;cat&gt;’, 狗")
     lines = listing(["中华人民共和国 (People's Republic…)"] * 8, 8).split("<br>")
     assert len(lines) > 3
 

@@ -33,15 +33,17 @@ def score_card(som: WordMap, classes: Classes | None, circular: bool = False) ->
         score = knn_accuracy(som, classes)
     except ValueError as error:
         return quiet(f"No 5-NN score. {error}")
+    headline = f'<span class="ctm-score">{score.overall:.1%}</span> 5-NN accuracy'
     notes = [f"baseline {score.baseline:.1%} · {len(score.votes):,} words scored"]
+    if len(score.sizes) == 1:
+        headline, notes = quiet("One class alone has no 5-NN score."), []
     if score.unscored:
         strict = knn_accuracy(som, score.classes.fillna(UNCLASSED)).correct[score.votes.index]
         notes.append(
             f"Left out: {score.unscored:,} with no class. If they vote too, {strict.mean():.1%}."
         )
     notes += ["Regions that you drew raise it by construction."] * circular
-    lines = "<br>".join(map(quiet, notes))
-    return f'<span class="ctm-score">{score.overall:.1%}</span> 5-NN accuracy<br>{lines}'
+    return "<br>".join([headline, *map(quiet, notes)])
 
 
 def word_card(word: str, run: Run, corpus: Corpus | None, glosses: Glosses | None) -> str:
@@ -77,20 +79,21 @@ def set_card(som: WordMap, words: list[str], corpus: Corpus | None, glosses: Glo
     ranked = som.frequencies[words].sort_values(ascending=False, kind="stable").index.tolist()
     more = f" and {len(ranked) - MOST_NAMED:,} more" * (len(ranked) > MOST_NAMED)
     listed = ", ".join(in_english(ranked[:MOST_NAMED], glosses)) + more
-    parts = [f"<p><b>{counted(len(ranked), 'word')}:</b> {escape(listed)}</p>"]
+    members = f"<p><b>{counted(len(ranked), 'word')}:</b> {escape(listed)}</p>"
     if corpus is None:
-        return parts[0] + quiet("For their frames and lines of text, pass the corpus too.")
-    if known := [word for word in ranked if corpus.lookup.get(word) is not None]:
-        table = explain(corpus, known, n=6)
-        frames = [
-            f"{' '.join(in_english(frame.split(' '), glosses))}\N{NO-BREAK SPACE}({having:,})"
-            for frame, having in zip(table["frame"], table["words"], strict=True)
-        ]
-        heading = "Typical frames (and how many of the words have each):"
-        parts.append(paragraph(heading, " · ".join(frames) or "none in common"))
-        places = [corpus.occurrences(word, 3) for word in known[:LINES]]
-        parts.append(_lines(corpus, np.array([each[len(each) // 2] for each in places])))
-    return "".join(parts)
+        return members + quiet("For their frames and lines of text, pass the corpus too.")
+    if not (known := [word for word in ranked if corpus.lookup.get(word) is not None]):
+        return members
+    table = explain(corpus, known, n=6)
+    frames = [
+        f'<span class="ctm-frame">{escape(" ".join(in_english(frame.split(" "), glosses)))}</span>'
+        + quiet(f"\N{NO-BREAK SPACE}({having:,})")
+        for frame, having in zip(table["frame"], table["words"], strict=True)
+    ]
+    heading = quiet("Typical frames (words that have them):")
+    places = [corpus.occurrences(word, 3) for word in known[:LINES]]
+    lines = _lines(corpus, np.array([each[len(each) // 2] for each in places]))
+    return f"<p>{heading} {' '.join(frames) or 'none in common'}</p>{members}{lines}"
 
 
 def cell_card(heading: str, sets: Mapping[str, pd.Series], glosses: Glosses | None) -> str:

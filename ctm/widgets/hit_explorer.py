@@ -89,7 +89,7 @@ class HitExplorer(Board):
         self.chosen.add_class("ctm-list")
         choosers = [self.chosen, self.typed, self.shade, self.count]
         tools = [self.view, self.shared_scale, self.balanced]
-        side = [*choosers, self.frequency.row, self.problem, self.clustering, self.naming.panel]
+        side = [*choosers, self.frequency.row, self.problem, self.naming.panel, self.clustering]
         self._arrange(side, tools)
         watch([self.chosen, self.typed], self._choose)
         watch([self.shade, self.count, *tools], self._draw)

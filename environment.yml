@@ -30,6 +30,7 @@ dependencies:
       - dragonmapper>=0.3
       - firecrawl-anydoc>=0.2.5
       - icu4py>=1.2
+      - kaleido>=1.0
       - opencc>=1.1.9
       - pypdfium2>=5
       - pysubs2>=1.8

@@ -63,7 +63,7 @@ def test_real_files_become_maps_and_vectors(samples, name, options):
         ("map missing.txt", "missing.txt"),
         ("map tale.txt --min-count 99", "occurs 99 times"),
         ("map tale.txt --shape 9000x9000", "too large"),
-        ("map tale.txt --out map.doc", "--out must end in"),
+        ("map tale.txt --out map.doc", "Use .html, .svg, .pdf or .png"),
         ("map tale.txt --export vectors", "must end in"),
         ("map tale.txt --export tale.txt", "among the inputs"),
         ("map --speakers CHI tale.txt", "--speakers is for your own files"),

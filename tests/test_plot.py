@@ -3,7 +3,6 @@
 import copy
 import itertools
 import pickle
-import sys
 from html import unescape
 
 import numpy as np
@@ -354,8 +353,8 @@ def test_bad_input_names_the_remedy(small, draw, message):
         draw(small[0])
 
 
-def test_saving_a_picture_says_what_to_install(small, tmp_path, monkeypatch):
-    monkeypatch.setitem(sys.modules, "kaleido", None)
-    with pytest.raises(OSError, match="pip install kaleido"):
+def test_with_no_browser_saving_a_picture_points_to_the_buttons(small, tmp_path, monkeypatch):
+    monkeypatch.setenv("BROWSER_PATH", str(tmp_path / "no-chrome"))
+    with pytest.raises(OSError, match=r"needs Chrome or Chromium.*\.html.*Save SVG or Save PNG"):
         plot.save(plot.umatrix(small[0]), tmp_path / "map.png")
     assert not list(tmp_path.iterdir())

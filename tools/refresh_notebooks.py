@@ -23,7 +23,7 @@ from results_page import write_results_page
 
 from ctm._util.files import NOTEBOOKS, ROOT
 from ctm.datasets.results import MIME_TYPE
-from ctm.plot.saving import browser, picture
+from ctm.plot.stills import browser, picture, still
 
 PLOTLY = "application/vnd.plotly.v1+json"
 WIDGET = "application/vnd.jupyter.widget-view+json"
@@ -74,6 +74,7 @@ def _without_bars(output: nbformat.NotebookNode) -> bool:
 def _png(output: dict, scale: int = 1) -> bytes:
     """Draw a figure. JupyterLab shows it at its size in pixels, so keep the scale at 1."""
     figure = go.Figure(data=output[PLOTLY]["data"], layout=output[PLOTLY]["layout"])
+    figure = still(figure, highlight=True)  # A notebook's text points to the words that it marks.
     image, file = Image.open(BytesIO(picture(figure, "png", scale))).convert("RGB"), BytesIO()
     # A palette of 256 colors looks the same, at a third of the size.
     image.quantize(256, dither=Image.Dither.NONE).save(file, "png", optimize=True)

@@ -4,6 +4,7 @@ examples:
   ctm map                                  Grimms' tales, as in Zhao et al.'s Figure 1
   ctm map my_texts/ --vectors spectral     a folder of texts, by the most accurate method
   ctm map eve.cha --speakers CHI --out child.html --export child.csv
+  ctm map my_texts/ --out figure.pdf --width-mm 170 --no-caption
 """
 
 import argparse
@@ -13,7 +14,7 @@ from pathlib import Path
 import pandas as pd
 
 from ctm import datasets, formats
-from ctm._util import check_not_input, counted, first_few
+from ctm._util import check_not_input, counted, first_few, whole_number
 from ctm.analysis import knn_accuracy
 from ctm.classes import classes_of, tag_classes
 from ctm.corpus import Corpus
@@ -33,6 +34,12 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("paths", nargs="*", type=Path, metavar="PATH", help=paths)
     add = parser.add_argument_group("results").add_argument
     add("--out", type=Path, default="map.html", help=".html, .svg, .pdf or .png (%(default)s)")
+    add("--title", metavar="TEXT", help="a title for the map (a page's default names the corpus)")
+    quoting = "quote up to N lines of your text for each word on the page (default: none)"
+    add("--lines", type=int, default=0, metavar="N", help=quoting)
+    add("--glosses", action="store_true", help="give Chinese words pinyin and English on the page")
+    add("--width-mm", type=float, metavar="MM", help="a picture's width on paper")
+    add("--no-caption", action="store_true", help="leave the caption out")
     add(
         "--export",
         type=Path,
@@ -82,10 +89,13 @@ def _shape(text: str) -> tuple[int, int]:
 
 def run(options: argparse.Namespace) -> None:
     """Read, train, write the results, and print a summary."""
-    from ctm import plot
+    from ctm.plot import save, word_map
+    from ctm.plot.cards import map_with_cards
+    from ctm.plot.saving import checked_format
 
-    if options.out.suffix.lower() not in (".html", ".htm", ".svg", ".pdf", ".png"):
-        raise ValueError(f"--out must end in .html, .svg, .pdf or .png, not {options.out.name!r}.")
+    is_page = checked_format(options.out, options.width_mm) == "html"
+    if (whole_number("--lines", options.lines, 0) or options.glosses) and not is_page:
+        raise ValueError("--lines and --glosses are for a web page. Let --out end in .html.")
     outputs = [options.out]
     for path in options.export:
         saved = path.suffix.lower() == ".npz"
@@ -99,7 +109,14 @@ def run(options: argparse.Namespace) -> None:
     made = plan(corpus, options.vectors, **settings).run(corpus)
 
     print(corpus, *_summary(made, classes), sep="\n")
-    print(f"Wrote {_from_here(plot.save(plot.word_map(made.som, classes), options.out))}")
+    if is_page:
+        glosses = datasets.chinese_glosses(made.vectors.words) if options.glosses else None
+        about = {"glosses": glosses, "title": options.title, "lines": options.lines}
+        figure = map_with_cards(made, corpus, classes, **about)
+    else:
+        figure = word_map(made.som, classes, title=options.title)
+    written = save(figure, options.out, width_mm=options.width_mm, caption=not options.no_caption)
+    print(f"Wrote {_from_here(written)}" + ", which quotes your text" * bool(options.lines))
     for path in options.export:
         if path.suffix.lower() == ".npz":
             files = [formats.save(made.som, path)]

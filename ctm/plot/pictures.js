@@ -1,5 +1,6 @@
 // Append buttons to `container` that download the present figure of `plot` as a still picture.
-function addPictureButtons(Plotly, plot, container) {
+// A plot that is cut down for a small screen gives its whole figure through `present`.
+function addPictureButtons(Plotly, plot, container, present = () => plot) {
   const HIGHLIGHT = "#ffef9e";
   const HOVER_HINT = /( |<br>)\(hover( |<br>)to( |<br>)see\)/;
   const SIGNATURE = "Made with contextual-som";
@@ -21,7 +22,7 @@ function addPictureButtons(Plotly, plot, container) {
   }
 
   function draw(format, scale) {
-    const figure = still(plot);
+    const figure = still(present());
     const { width, height } = figure.layout;
     return Plotly.toImage(figure, { format, width, height, scale, imageDataOnly: true });
   }

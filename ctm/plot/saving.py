@@ -1,82 +1,88 @@
 """Write a figure to a file: a web page that needs no network, or a picture."""
 
-import os
-import shutil
-import struct
-import zlib
 from html import escape, unescape
+from numbers import Real
 from pathlib import Path
 from string import Template
-from typing import Any
 
 import plotly.graph_objects as go
 import plotly.io as pio
+from plotly.io.json import to_json_plotly
 
 from ctm._util import PathLike, expect, replacing
-from ctm._util.files import SIGNATURE
-from ctm.plot.zoom import zoom_script
+from ctm._util.checks import yes_or_no
+from ctm.plot.layout.page import size_of, without_caption
+from ctm.plot.stills import printed, signed, still
+from ctm.plot.zoom import for_page, kept
 
 CONFIG = {"displaylogo": False, "showSendToCloud": False, "showTips": False, "responsive": False}
+SCRIPTS = "pictures.js", "pointing.js", "reveal.js", "touch.js", "cards.js", "page.js"
 
 
-def save(figure: go.Figure, path: PathLike) -> Path:
+def save(
+    figure: go.Figure,
+    path: PathLike,
+    *,
+    width_mm: float | None = None,
+    caption: bool = True,
+    highlight: bool = False,
+) -> Path:
     """Save a figure in the format that the file's extension names.
 
-    That is .html for an interactive page that works offline, or .svg, .pdf or .png. The pictures
-    need the kaleido package and Chrome or Chromium.
+    That is .html for an interactive page that works offline, or .svg, .pdf or .png (300 dpi) for a
+    still picture. Pictures need Chrome or Chromium. Without one, use the buttons on the page.
+
+    Parameters
+    ----------
+    figure : plotly.graph_objects.Figure
+    path : str or Path
+    width_mm : float, optional
+        A picture's width on paper, from 10 to 1,000 millimeters. Its text shrinks with it, and
+        under 5 points there is a warning. Left out, 96 of the figure's pixels make an inch.
+    caption : bool, default True
+        False leaves the caption out, for a journal's own.
+    highlight : bool, default False
+        Keep the highlight on marked words in a picture. A page always keeps it.
     """
     expect(figure, go.Figure, "a figure from a ctm.plot function")
     path = Path(path).expanduser()
-    kind = path.suffix.lower().lstrip(".")
-    if kind not in ("html", "htm", "svg", "pdf", "png"):
-        raise ValueError(f"Cannot tell a format from {path.name!r}. Use .html, .svg, .pdf or .png.")
-    content = _page(figure).encode() if kind.startswith("htm") else picture(figure, kind)
+    kind = checked_format(path, width_mm)
+    figure = figure if yes_or_no("caption", caption) else without_caption(figure)
+    if kind == "html":
+        content = signed(_page(figure).encode())
+    else:
+        content = printed(still(figure, yes_or_no("highlight", highlight)), kind, width_mm)
     with replacing(path) as temporary:
-        temporary.write_bytes(_signed(content, kind))
+        temporary.write_bytes(content)
     return path
 
 
+def checked_format(path: Path, width_mm: float | None) -> str:
+    """Name the format of `path`, if a figure can be saved in it at that width."""
+    kind = path.suffix.lower().lstrip(".")
+    kind = "html" if kind == "htm" else kind
+    if kind not in ("html", "svg", "pdf", "png"):
+        raise ValueError(f"Cannot tell a format from {path.name!r}. Use .html, .svg, .pdf or .png.")
+    if width_mm is not None and kind == "html":
+        raise ValueError("A web page has no width in millimeters. Save as .svg, .pdf or .png.")
+    if width_mm is not None and not (isinstance(width_mm, Real) and 10 <= width_mm <= 1000):
+        raise ValueError(f"The width must be from 10 to 1,000 millimeters, not {width_mm!r}.")
+    return kind
+
+
 def _page(figure: go.Figure) -> str:
-    body = pio.to_html(figure, CONFIG, auto_play=False, full_html=False, div_id="figure")
-    body += zoom_script(figure)
-    title = unescape((figure.layout.title.text or "Contextual map").replace("<br>", " "))
-    frame = Template(Path(__file__).with_name("page.html").read_text(encoding="utf-8"))
-    return frame.substitute(title=escape(title), width=figure.layout.width or 900, figure=body)
+    config = CONFIG | {"modeBarButtonsToRemove": ["toImage"]}  # The page has buttons of its own.
+    own_title = unescape((figure.layout.title.text or "").replace("<br>", " "))
+    title = own_title or kept(figure, "title") or ""
+    return Template(_source("page.html")).substitute(
+        tab=escape(title or "Contextual map"),
+        title=escape(title),
+        width=size_of(figure)[0],
+        figure=pio.to_html(figure, config, auto_play=False, full_html=False, div_id="figure"),
+        scripts="".join(map(_source, SCRIPTS)),
+        words=to_json_plotly(for_page(figure)),
+    )
 
 
-def _signed(content: bytes, kind: str) -> bytes:
-    """Put the signature near the file's end, by which a corpus reader knows it for no text."""
-    if kind == "png":
-        chunk = b"tEXtSoftware\0" + SIGNATURE
-        chunk = struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk))
-        return content[:-12] + chunk + content[-12:]  # The closing IEND chunk has 12 bytes.
-    if kind == "pdf":  # A PDF must end in its last three lines, and no offset points to them.
-        end = content.rindex(b"startxref")
-        return content[:end] + b"%" + SIGNATURE + b"\n" + content[end:]
-    return content + b"<!-- " + SIGNATURE + b" -->\n"
-
-
-def browser() -> dict[str, Any]:
-    """Give kaleido's options for the browser that draws the pictures. It fetches nothing."""
-    return {"mathjax": False, "path": os.environ.get("BROWSER_PATH") or shutil.which("chromium")}
-
-
-def picture(figure: go.Figure, kind: str, scale: int = 2) -> bytes:
-    """Draw a figure as "svg", "pdf" or "png". A PNG has `scale` times its size in pixels."""
-    try:
-        import kaleido
-        from kaleido.errors import ChromeNotFoundError
-    except ImportError:
-        raise OSError(
-            f"Saving a .{kind} file needs kaleido. Run `%pip install kaleido` in a notebook cell, "
-            "or save as .html."
-        ) from None
-    size = {"width": figure.layout.width or 900, "height": figure.layout.height or 600}
-    options = {"format": kind, "scale": scale if kind == "png" else 1, **size}
-    try:
-        return kaleido.calc_fig_sync(figure.to_dict(), opts=options, kopts=browser())
-    except ChromeNotFoundError:
-        raise OSError(
-            f"Saving a .{kind} file needs Chrome or Chromium. Install one, or run "
-            "`plotly_get_chrome`, or save as .html."
-        ) from None
+def _source(name: str) -> str:
+    return Path(__file__).with_name(name).read_text(encoding="utf-8")

@@ -7,20 +7,19 @@ import json
 import zlib
 from base64 import b64decode, b64encode
 from collections.abc import Hashable, Mapping
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
-from plotly.io.json import to_json_plotly
 
-from ctm.plot.layout.page import WIDTH, Trace, scatter
+from ctm.plot.layout.page import Trace, scatter, size_of
 from ctm.plot.layout.view import View
 from ctm.plot.words import by_node, hover_texts, label_traces, listing, place
 
 MOST_LISTED = 80  # Hidden words in one node's hover text.
 ZOOMS = 2, 4, 8
+NARROW, NARROW_FONT = (280, 350, 560), 12  # Plots on phones and tablets, in pixels.
 
 
 def node_labels(
@@ -58,32 +57,39 @@ def kept_for_zoom(
 ) -> dict[str, Any]:
     """Make a figure's ``layout.meta``. As one short string, the words cost little to copy."""
     own_labels = table["label"].where(table["label"] != table["word"], "")
-    columns = table.assign(label=own_labels, kind=table["kind"].map(str)).to_dict("list")
-    words = b64encode(zlib.compress(json.dumps(columns).encode(), 3)).decode()
+    table = table.assign(label=own_labels, kind=table["kind"].map(str), row=table.index)
+    words = b64encode(zlib.compress(json.dumps(table.to_dict("list")).encode(), 3)).decode()
     kinds, note = list(map(str, colors)), hidden_note(hidden)
     return {"zoom": {"words": words, "kinds": kinds, "bounds": list(view.bounds), "note": note}}
 
 
-def zoom_script(figure: go.Figure) -> str:
-    """Give a page the labels for deeper zooms, laid out at the size and font that `figure` has."""
-    layout = figure.layout
-    kept = layout.meta.get("zoom") if isinstance(layout.meta, dict) else None
-    if not kept:
-        return ""
-    table = pd.DataFrame(json.loads(zlib.decompress(b64decode(kept["words"]))))
+def kept(figure: go.Figure, name: str) -> Any:
+    """Give what a figure carries under `name`, or None."""
+    return figure.layout.meta.get(name) if isinstance(figure.layout.meta, dict) else None
+
+
+def for_page(figure: go.Figure) -> dict[str, Any] | None:
+    """Give a page the words of `figure`, and their labels for narrow screens and deeper zooms.
+
+    Each layer of labels is laid out for a plot so many `times` the size of the figure's own.
+    """
+    if not (zoom := kept(figure, "zoom")):
+        return None
+    table = pd.DataFrame(json.loads(zlib.decompress(b64decode(zoom["words"]))))
+    table = table.set_index("row", drop=False)
     table["label"] = table["label"].where(table["label"] != "", table["word"])
-    width = (layout.width or WIDTH) - (layout.margin.l or 0) - (layout.margin.r or 0)
-    height = (layout.height or 450) - (layout.margin.t or 0) - (layout.margin.b or 0)
+    (width, height), margin = size_of(figure), figure.layout.margin
+    width -= (margin.l or 0) + (margin.r or 0)
+    height -= (margin.t or 0) + (margin.b or 0)
     ours = [trace for trace in figure.data if str(trace.meta).startswith("labels ")]
-    size = max((np.max(trace.textfont.size or 0) for trace in ours), default=0)
+    own_size = int(max((np.max(trace.textfont.size or 0) for trace in ours), default=0))
     layers = []
-    for times in ZOOMS:
-        view = View(kept["bounds"], width * times, height * times)
-        traces, hidden = node_labels(table, dict.fromkeys(kept["kinds"], ""), view, int(size))
+    for times in [*(narrow / width for narrow in NARROW if narrow < width), *ZOOMS]:
+        view = View(zoom["bounds"], width * times, height * times)
+        size = own_size if times > 1 else NARROW_FONT
+        traces, hidden = node_labels(table, dict.fromkeys(zoom["kinds"], ""), view, size)
         marked = {trace["meta"]: trace for trace in traces}
         layers.append({"times": times, "traces": marked, "note": hidden_note(hidden)})
-        if not hidden:
+        if times > 1 and not hidden:
             break
-    script = Path(__file__).with_name("reveal.js").read_text(encoding="utf-8")
-    call = f'reveal(document.getElementById("figure"), {to_json_plotly(layers)})'
-    return f"<script>{script}{call}</script>"
+    return {"layers": layers, "columns": table.to_dict("list")}

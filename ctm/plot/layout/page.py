@@ -106,6 +106,27 @@ class Page:
         return go.Figure(traces, page | layout)
 
 
+def size_of(figure: go.Figure) -> tuple[int, int]:
+    """Give a figure's width and height in pixels, also for one that was made elsewhere."""
+    return figure.layout.width or WIDTH, figure.layout.height or 600
+
+
+def without_caption(figure: go.Figure) -> go.Figure:
+    """Copy a figure without its caption and the room for it. All else stays where it was."""
+    figure = go.Figure(figure)
+    layout, height = figure.layout, size_of(figure)[1]
+    lines = [one.text.count("<br>") + 1 for one in layout.annotations if _is_caption(one)]
+    layout.annotations = [one for one in layout.annotations if not _is_caption(one)]
+    if room := min(round(sum(lines) * CAPTION_SIZE * LEADING), layout.margin.b or 0):
+        layout.update(height=height - room, margin_b=layout.margin.b - room)
+        layout.title.y = 1 - (1 - layout.title.y) * height / layout.height
+    return figure
+
+
+def _is_caption(annotation: go.layout.Annotation) -> bool:
+    return annotation.name == "caption" and bool(annotation.text)
+
+
 def note(text: str, x: float, y: float, size: int = 12, **style: Any) -> dict[str, Any]:
     """Make an annotation, by default with its top left corner at a fraction of the plot."""
     place = {"x": x, "y": y, "xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "top"}

@@ -178,6 +178,15 @@ def test_with_scripts_blocked_the_page_says_what_to_do(visit, grimm):
     expect(page.locator("#search")).to_be_hidden()
 
 
+def test_in_a_frame_that_forbids_downloads_the_page_says_so(visit, grimm, tmp_path):
+    (outer := tmp_path / "viewer.html").write_text(
+        '<iframe sandbox="allow-same-origin allow-scripts allow-popups"></iframe>'  # JupyterLab's.
+    )
+    page = visit(outer)
+    page.locator("iframe").evaluate("(one, text) => one.srcdoc = text", grimm.read_text("utf-8"))
+    expect(page.frame_locator("iframe").locator("#pictures")).to_contain_text("outside JupyterLab")
+
+
 def test_a_page_quotes_text_only_if_asked(tmp_path, capsys):
     (tmp_path / "tale.txt").write_text("The cat sees a dog. A dog hears the bird. " * 9)
     command = ["map", str(tmp_path / "tale.txt"), "--out", str(out := tmp_path / "map.html")]

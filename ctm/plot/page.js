@@ -3,14 +3,25 @@ function start(plot, kept) {
   const MOST_FOUND = 8;
   const $ = (id) => document.getElementById(id);
   const [main, heading] = ["main", "h1"].map((tag) => document.querySelector(tag));
+  const touching = matchMedia("(pointer: coarse)").matches;
   const titled = Boolean(plot.layout.title?.text);
   heading.hidden = titled;
   // Plotly would take a finger's drag for a box to zoom to, and keep the page from scrolling.
   const keepTouch = (event) => event.target.matches(".drag") && event.stopPropagation();
   plot.addEventListener("touchstart", keepTouch, { capture: true, passive: true });
+
+  // JupyterLab shows a page in a frame that drops downloads without a word.
+  function offerPictures(present) {
+    const sandbox = window.frameElement?.sandbox;
+    if (sandbox?.length && !sandbox.contains("allow-downloads")) {
+      $("pictures").append("To save a picture, open this file outside JupyterLab.");
+    } else addPictureButtons(Plotly, plot, $("pictures"), present);
+  }
+
   if (!kept) {
-    $("hint").append("Hover or tap for details.");
-    return addPictureButtons(Plotly, plot, $("pictures"));
+    const zooming = plot.layout.xaxis?.fixedrange ? "" : " Drag to zoom in, double-click to go back.";
+    $("hint").append(touching ? "Tap for details." : `Hover for details.${zooming}`);
+    return offerPictures();
   }
 
   // Undo the escapes in a figure's text. A textarea makes no elements of it.
@@ -28,16 +39,16 @@ function start(plot, kept) {
     $("legend").hidden = $("caption").hidden = !narrow;
     $("caption").textContent = unescaped(caption).replace("hover to see", "zoom in to see");
   });
-  addPictureButtons(Plotly, plot, $("pictures"), map.atFullSize);
+  offerPictures(map.atFullSize);
 
   const columns = Object.entries(kept.columns);
   const words = kept.columns.row.map((_, i) =>
     Object.fromEntries(columns.map(([name, values]) => [name, values[i]])),
   );
   const search = searcher(words);
-  const { mention, card } = cardMaker(words, JSON.parse(plot.layout.meta.cards ?? null), choose);
+  const { mention, card } = cardMaker(words, JSON.parse(plot.layout.meta.cards ?? null), seek);
   $("hint").append(
-    matchMedia("(pointer: coarse)").matches
+    touching
       ? "Tap a word to read about it. Pinch to zoom in and see more words."
       : "Click a word to read about it. Drag over the map to zoom in.",
   );
@@ -46,7 +57,11 @@ function start(plot, kept) {
     $("card").replaceChildren(...(word ? card(word) : []));
     $("hint").hidden = Boolean(word);
     map.choose(word);
-    // On a low screen, the word may be below the edge. By the next frame, it is drawn.
+  }
+
+  // On a low screen, the word may be below the edge. By the next frame, it is drawn.
+  function seek(word) {
+    choose(word);
     const highlight = () => [...plot.querySelectorAll(".annotation-text")].at(-1);
     if (word) requestAnimationFrame(() => highlight()?.scrollIntoView({ block: "nearest" }));
   }
@@ -59,7 +74,7 @@ function start(plot, kept) {
     const total = words.length.toLocaleString("en-US");
     $("found").replaceChildren(...offered.map(({ word }) => mention(word)));
     if (typed && !found.length) $("found").append(`“${typed}” is not among these ${total} words.`);
-    choose(whole || entered ? found[0] : undefined);
+    seek(whole || entered ? found[0] : undefined);
   }
 
   function tapped(event) {

@@ -77,7 +77,7 @@ def picture(figure: go.Figure, kind: str, scale: float = 1) -> bytes:
     except (BrowserFailedError, ChromeNotFoundError) as error:
         raise OSError(
             f"Saving a .{kind} file needs Chrome or Chromium, and none could be started. Save as "
-            ".html, open that in any browser, and press its Save SVG or Save PNG button."
+            ".html, open that outside JupyterLab, and press its Save SVG or Save PNG button."
         ) from error
 
 

@@ -42,7 +42,7 @@ def show(browser, tmp_path):
 
     def show(figure):
         page.goto(plot.save(figure, tmp_path / "figure.html").as_uri())
-        page.locator(".modebar-btn").first.wait_for(state="attached")
+        page.get_by_role("button", name="Save PNG").wait_for()
         return page
 
     yield show

@@ -118,7 +118,7 @@ def test_the_search_finds_a_hidden_word(visit, dense, tmp_path):
     page = visit(plot.save(dense, tmp_path / "dense.html"))
     shown = set(page.locator(LABELS).all_text_contents())
     word = next(word for i in range(2599, 0, -1) if (word := f"w{i}") not in shown)
-    page.fill("#search", word.upper())
+    page.locator("#search").press_sequentially(word.upper())
     expect(label(page, word)).to_be_attached()
     expect(page.locator("#card h2")).to_have_text(word)
     assert inside(boxes(page, ".annotation-text")[-1:], boxes(page, ".nsewdrag")[0])
@@ -136,7 +136,9 @@ def test_glosses_are_searched_and_markup_stays_text(visit, tmp_path):
     glosses = {"美国": "United States", "verba": "<u>go</u>"}
     figure = map_with_cards(plan(corpus).run(corpus), corpus, classes, glosses=glosses, lines=2)
     page = visit(plot.save(figure, tmp_path / "map.html"))
-    page.fill("#search", "united states")
+    page.fill("#search", "united st")
+    expect(page.locator("#found button")).to_have_text(["美国 ‘United States’"])
+    page.press("#search", "Enter")
     expect(page.locator("#card")).to_contain_text(re.compile("美国.*United States"))
     page.fill("#search", "nouna")
     expect(page.locator("#card")).to_contain_text("verba ‘<u>go</u>’ (22)")
@@ -265,6 +267,9 @@ def test_without_its_caption_a_figure_is_shorter_and_otherwise_the_same():
         assert bare.annotations == figure.layout.annotations[1:], name
         assert bare.height < figure.layout.height, name
         assert kept(bare) == pytest.approx(kept(figure.layout)), name
+        assert '"caption"' not in without_caption(figure).to_json(), name  # Nor in a frame.
+        figure.layout.title = "Mine"
+        assert without_caption(figure).layout.title.text == "Mine"
 
 
 @pytest.mark.parametrize(

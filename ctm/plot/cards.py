@@ -36,8 +36,9 @@ def map_with_cards(
     if not kept(figure, "zoom"):  # All labels fit here, but not on a phone.
         classed = clusters(som) if classes is None else classes
         table, colors = word_table(som.vectors, som.lattice.xy[som.winners], classed, glosses)
-        view = View(whole(som.lattice), 0, 0)
-        figure.layout.meta = kept_for_zoom(table.assign(node=som.winners), colors, view, hidden=0)
+        table["node"] = som.winners
+        table = table.sort_values("first", ascending=False, kind="stable")
+        figure.layout.meta = kept_for_zoom(table, colors, View(whole(som.lattice), 0, 0), hidden=0)
     left, right = (_neighbors(counts, som.words, offset) for offset in (-1, 1))
     named = {word for pairs in left + right for word, _ in pairs} | set(som.words)
     english = glossary(sorted(named), glosses)["english"]

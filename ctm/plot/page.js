@@ -85,7 +85,7 @@ function start(plot, kept) {
   }
 
   $("search").oninput = () => find(false);
-  $("search").onkeydown = (event) => event.key === "Enter" && find(true);
+  $("search").addEventListener("keydown", (event) => event.key === "Enter" && find(true));
   $("closer").onclick = () => map.zoom(2);
   $("farther").onclick = () => map.zoom(1 / 2);
   $("whole").onclick = () => map.zoom(0);

@@ -25,7 +25,7 @@ function reveal(plot, otherLayers, room, drawn) {
   function labelOf({ row }, { traces }) {
     for (const { customdata, x, y, text, textfont } of Object.values(traces)) {
       const i = text ? (customdata?.indexOf?.(row) ?? -1) : -1;
-      if (i >= 0) return { x: x[i], y: y[i], text: text[i], font: { size: textfont.size } };
+      if (i >= 0) return { x: x[i], y: y[i], text: text[i], font: { size: textfont?.size } };
     }
   }
 

@@ -57,7 +57,8 @@ def kept_for_zoom(
 ) -> dict[str, Any]:
     """Make a figure's ``layout.meta``. As one short string, the words cost little to copy."""
     own_labels = table["label"].where(table["label"] != table["word"], "")
-    table = table.assign(label=own_labels, kind=table["kind"].map(str), row=table.index)
+    steps = np.diff(table.index, prepend=0)  # From row to row. Mostly ones, they pack well.
+    table = table.assign(label=own_labels, kind=table["kind"].map(str), row=steps)
     words = b64encode(zlib.compress(json.dumps(table.to_dict("list")).encode(), 3)).decode()
     kinds, note = list(map(str, colors)), hidden_note(hidden)
     return {"zoom": {"words": words, "kinds": kinds, "bounds": list(view.bounds), "note": note}}
@@ -76,7 +77,7 @@ def for_page(figure: go.Figure) -> dict[str, Any] | None:
     if not (zoom := kept(figure, "zoom")):
         return None
     table = pd.DataFrame(json.loads(zlib.decompress(b64decode(zoom["words"]))))
-    table = table.set_index("row", drop=False)
+    table = table.assign(row=table["row"].cumsum()).set_index("row", drop=False)
     table["label"] = table["label"].where(table["label"] != "", table["word"])
     (width, height), margin = size_of(figure), figure.layout.margin
     width -= (margin.l or 0) + (margin.r or 0)

@@ -116,10 +116,12 @@ def without_caption(figure: go.Figure) -> go.Figure:
     figure = go.Figure(figure)
     layout, height = figure.layout, size_of(figure)[1]
     lines = [one.text.count("<br>") + 1 for one in layout.annotations if _is_caption(one)]
-    layout.annotations = [one for one in layout.annotations if not _is_caption(one)]
+    for state in [layout, *(frame.layout for frame in figure.frames)]:
+        state.annotations = [one for one in state.annotations if not _is_caption(one)]
     if room := min(round(sum(lines) * CAPTION_SIZE * LEADING), layout.margin.b or 0):
         layout.update(height=height - room, margin_b=layout.margin.b - room)
-        layout.title.y = 1 - (1 - layout.title.y) * height / layout.height
+        if layout.title.y is not None:  # A title of the user's own has no set place.
+            layout.title.y = 1 - (1 - layout.title.y) * height / layout.height
     return figure
 
 

@@ -158,3 +158,22 @@ def test_a_reopened_notebook_says_to_run_the_cells_of_dead_widgets(notebook):
     lab.command(page, "notebook:run-all-cells")
     expect(page.locator(".nsewdrag")).to_have_count(3)
     expect(lines).to_have_count(0)
+
+
+def test_a_region_is_explained_and_named_and_1_000_is_a_thousand(notebook):
+    page = notebook("ctm.explore(ctm.datasets.grimm(), epochs=10)")
+    lab.settle(page)
+    page.get_by_role("button", name="Select a region").click()
+    expect(page.locator(".ctm-selecting")).to_be_visible()
+    left, top, right, bottom = boxes(page, ".nsewdrag")[0]
+    page.mouse.move(left + 9, top + 9)
+    page.mouse.down()
+    for corner in [(right - 9, top + 9), (right - 9, bottom - 9)]:
+        page.mouse.move(*corner)
+    page.mouse.up()
+    expect(page.locator(".ctm-details")).to_contain_text("Typical frames")
+    page.get_by_placeholder("a name for these words").fill("Half")
+    page.keyboard.press("Enter")
+    expect(page.locator(".legendtext")).to_have_text(["half", "no class"])
+    lab.set_slider(page, "Words", "1,000")
+    expect(page.locator(CAPTION)).to_contain_text("1,000 words")

@@ -51,7 +51,7 @@ def refresh(path: Path) -> None:
     outputs = []
     for cell in notebook.cells:
         if cell.cell_type == "code":
-            cell.outputs = [output for output in cell.outputs if _without_bars(output)]
+            cell.outputs = [output for output in cell.outputs if _is_kept(output)]
             outputs += [output.data for output in cell.outputs if "data" in output]
     for data in outputs:
         if WIDGET in data:  # A widget lives only as long as its kernel.
@@ -63,10 +63,10 @@ def refresh(path: Path) -> None:
     nbformat.write(notebook, path)
 
 
-def _without_bars(output: nbformat.NotebookNode) -> bool:
-    """Remove what progress bars wrote over themselves, and tell whether anything is left."""
+def _is_kept(output: nbformat.NotebookNode) -> bool:
+    """Drop a widget's stand-in, and a stream that is empty without what progress bars wrote."""
     if output.output_type != "stream":
-        return True
+        return "ctm-stand-in" not in output.get("data", {}).get("text/html", "")
     output.text = re.sub(r"(?m)^.*\r|\x1b\[A", "", output.text).strip(" ")
     return bool(output.text.strip())
 

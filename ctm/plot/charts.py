@@ -15,6 +15,7 @@ from ctm.corpus import Corpus
 from ctm.plot.colors import INK, MUTED, class_colors, series_colors, tint
 from ctm.plot.layout.page import Page, axis, legend_name, note, scatter, strokes
 from ctm.plot.layout.text import literal, shortened, text_width, wrapped
+from ctm.plot.words import classes_note
 from ctm.recipe import provenance
 
 HEIGHT = 340
@@ -180,7 +181,9 @@ def accuracy(
 
     runs = " or ".join(map(str, sorted({len(one.runs) for one in named.values()})))
     spread = "One trial." if runs == "1" else f"Means of {runs} trials; error bars are ±1 SD."
-    page = Page(title, f"{provenance(*named.values())} {spread} {caption}", legend, **ROOM)
+    reclassed = dict.fromkeys(classes_note(one.runs[0].classes) for one in named.values())
+    notes = filter(None, [provenance(*named.values()), spread, *reclassed, caption])
+    page = Page(title, " ".join(notes), legend, **ROOM)
     ticks = [literal(shortened(name, 16)) for name in groups]
     slanted = max(text_width(tick, 12) for tick in ticks) > page.plot_width / len(groups)
     if single and not slanted:

@@ -244,6 +244,7 @@ def _ringed(som: WordMap, rows: np.ndarray, view: View, glosses: Glosses | None)
     corners = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]])
     cards = view.from_pixels(placed.centers[:, None] + placed.boxes[:, None] / 2 * corners)
     names = {"text": [literal(texts[i]) for i in placed.shown], "textfont": {"size": 13}}
+    names["customdata"] = rows[placed.shown].tolist()  # Tells a widget which word was clicked.
     return [
         *(scatter(points.round(2), "markers", marker=m, cliponaxis=False) for m in (halo, marker)),
         strokes(cards, fill="toself", fillcolor="rgba(255,255,255,0.85)", line={"width": 0}),

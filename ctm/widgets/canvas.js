@@ -33,6 +33,16 @@ function listen(plot, canvas, lasso) {
   });
 }
 
+// A slider would read a typed 1,000 as 1. This runs before it does.
+function dropSeparators({ target, type, key }) {
+  if (!target.matches?.(".ctm-board .widget-readout")) return;
+  if (type === "keydown" && key !== "Enter") return;
+  const typed = target.textContent.trim();
+  const grouped = /^\d{1,3}([,.'\s]\d{3})+$/.test(typed);
+  const plain = grouped ? typed.replace(/\D/g, "") : typed.replace(",", ".");
+  if (plain !== typed) target.textContent = plain;
+}
+
 function part(parent, ...classes) {
   const made = parent.appendChild(document.createElement("div"));
   made.classList.add(...classes);
@@ -41,6 +51,7 @@ function part(parent, ...classes) {
 
 async function render({ model, el }) {
   el.classList.add("ctm-easel");
+  for (const type of ["keydown", "blur"]) addEventListener(type, dropSeparators, { capture: true });
   const pictures = part(el, "ctm-pictures");
   const frame = part(el, "ctm-canvas", "tex2jax_ignore", "mathjax_ignore");
   const plot = part(frame);

@@ -55,7 +55,7 @@ class MapControls:
         self.radius = ui.FloatSlider(start, description="Radius", continuous_update=False, **ends)
         self.radius.tooltip, self.radius.layout = "The neighborhood's first radius, in nodes", FULL
         self._shown_radius = start
-        self.kept = ui.HTML().add_class("ctm-kept")
+        self.kept = ui.HTML()
         always = [self.words, self.rows, self.cols, self.epochs, self.radius, self.seed]
         self.all = [self.min_count, self.kept, *always, self.vectors] if first.method else always
 

@@ -189,7 +189,7 @@ class Explorer(Board):
             som = self._run.som
             places = som.lattice.xy[som.winners]
             for trace in self._last.select_traces({"mode": "text"}):
-                if trace.customdata:
+                if trace.customdata and self.view.value != HITS:
                     places[list(trace.customdata)] = np.c_[trace.x, trace.y]
             words = [som.words[row] for row in np.flatnonzero(inside(places, points))]
             self._mark(words, "This region has no words." * (not words), points, by_mouse=True)

@@ -192,6 +192,8 @@ class HitExplorer(Board):
 
     def _click(self, x: float, y: float, panel: int, word: int | None) -> None:
         row, col = node_at(self.som.lattice, x, y)
+        if word is not None:
+            row, col = self.som.positions.iloc[word]
         here = self.som.winners == row * self.som.lattice.cols + col
         names = list(self._shown)
         names = names[panel : panel + 1] + names[:panel] + names[panel + 1 :]

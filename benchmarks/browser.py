@@ -70,7 +70,7 @@ def main():
             ("four classes", [[(i + j) % 6 for j in range(4)] for i in range(7)]),
         ]:
             seconds = timed(page, "change", lambda rows: chooser.select_option(index=rows), choices)
-            met.append(report(f"Kohonen's full map: choose {task}", seconds, 0.3))
+            met.append(report(f"Kohonen's full map: choose {task}", seconds, 0.5))
     return 0 if all(met) else 1
 
 

@@ -178,7 +178,7 @@ def test_glosses_reach_cards_rings_and_the_search(text):
     widget = ctm.explore(text[0], glosses=glosses, shape=(8, 10), epochs=10)
     widget.search.value = "united states"
     assert "<b>nouna" in widget.details.value and "‘the VERBA’" in widget.details.value
-    assert "Punctuation is skipped" in widget.details.value and "under 3" in widget.details.value
+    assert "Punctuation is skipped" in widget.details.value and "than 3" in widget.details.value
     hits = ctm.explore_hits(widget.som, glosses=glosses)
     hits.typed.value = "verba United States"
     assert sorted(hits.sets["your words"]) == ["nouna", "verba"]

@@ -15,7 +15,7 @@ import plotly.graph_objects as go
 
 from ctm.plot.layout.page import Trace, scatter, size_of
 from ctm.plot.layout.view import View
-from ctm.plot.words import by_node, hover_texts, label_traces, listing, place
+from ctm.plot.words import by_node, glossed, hover_texts, label_traces, listing, place
 
 MOST_LISTED = 80  # Hidden words in one node's hover text.
 ZOOMS = 2, 4, 8
@@ -33,7 +33,7 @@ def node_labels(
     hidden = table.drop(shown.index)
     lists = {
         node: f"<i>Hidden on this node:</i><br>{listing(words, MOST_LISTED)}"
-        for node, words in by_node(hidden["node"].to_numpy(), hidden["word"].tolist()).items()
+        for node, words in by_node(hidden["node"].to_numpy(), glossed(hidden)).items()
     }
     shown["hover"] = [
         f"{text}<br>{lists.pop(node)}" if node in lists else text

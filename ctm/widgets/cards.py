@@ -12,6 +12,7 @@ from ctm.analysis import clustering, explain, knn_accuracy
 from ctm.classes import UNCLASSED, Classes
 from ctm.corpus import Corpus
 from ctm.plot import class_colors
+from ctm.plot.cards import neighbors_note
 from ctm.plot.layout.text import shortened
 from ctm.plot.shades import percent
 from ctm.plot.words import Glosses, glossary, in_english
@@ -60,15 +61,11 @@ def word_card(word: str, run: Run, corpus: Corpus | None, glosses: Glosses | Non
         paragraph("Most similar:", ", ".join(in_english(similar, glosses))),
     ]
     if counts and word in counts.frequencies.index:
-        neighbors, counting = counts.neighbors(word, None), counts.counting
+        neighbors = counts.neighbors(word, None)
         for offset, heading in [(-1, "Left neighbors:"), (1, "Right neighbors:")]:
             side = neighbors[offset]
             parts.append(paragraph(heading, _with_counts(side[side > 0].nlargest(5), glosses)))
-        rules = ["Punctuation is skipped, so a neighbor may stand beyond a mark."]
-        rules *= not counting.punctuation
-        if counting.min_count > 1:
-            rules.append(f"Words seen under {counting.min_count} times are left out.")
-        parts.append(f"<p><small>{quiet(' '.join(rules))}</small></p>")
+        parts.append(f"<p><small>{quiet(neighbors_note(counts))}</small></p>")
     if corpus:
         parts.append(_lines(corpus, corpus.occurrences(word, LINES)))
     return "".join(parts)

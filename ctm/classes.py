@@ -25,6 +25,7 @@ class Source(NamedTuple):
     description: str
     code: str | None
     original: str  # As JSON.
+    drawn: tuple[str, ...] = ()  # The classes that were given to regions of a map.
 
 
 def tag_classes(
@@ -114,14 +115,21 @@ def words_by_class(words: Iterable[str], classes: Classes) -> dict[Any, list[str
     return {name: labels.index[labels == name].tolist() for name in labels.value_counts().index}
 
 
-def corrected(classes: Classes, corrections: Mapping[str, Any]) -> pd.Series:
-    """Copy `classes`, and give some words another class, or None for no class."""
+def corrected(
+    classes: Classes, corrections: Mapping[str, Any], drawn: Iterable[str] = ()
+) -> pd.Series:
+    """Copy `classes`, and give some words another class, or None for no class.
+
+    `drawn` names the classes whose words were picked by their place on a map.
+    """
     table = _as_series(classes).astype(object).rename("class").rename_axis("word")
     if source_of(table) is None:
         table = with_source(table, OWN_TABLE, None)
     words = pd.Index(list(corrections), name="word", dtype=object)
     table = table.reindex(table.index.union(words, sort=False))
     table.loc[words] = list(corrections.values())
+    source = table.attrs["source"]
+    table.attrs["source"] = source._replace(drawn=tuple(sorted({*source.drawn, *drawn})))
     return table
 
 
@@ -133,10 +141,16 @@ def with_source(classes: pd.Series, description: str, code: str | None) -> pd.Se
     return classes
 
 
-def source_of(classes: Classes) -> Source | None:
+def source_of(classes: Classes | None) -> Source | None:
     """Tell where a table came from, if it was from this package."""
     source = getattr(classes, "attrs", {}).get("source")
     return source if isinstance(source, Source) else None
+
+
+def drawn_classes(classes: Classes | None) -> tuple[str, ...]:
+    """Name the classes that were drawn on a map, and so cluster on it by construction."""
+    source = source_of(classes)
+    return source.drawn if source else ()
 
 
 def corrections_to(classes: pd.Series, words: Iterable[str]) -> dict[str, Any]:

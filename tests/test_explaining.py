@@ -6,6 +6,7 @@ from math import log2
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import plotly.graph_objects as go
 import pytest
 from figures import MARKUP, grammar, random_map
@@ -139,6 +140,12 @@ def test_a_region_takes_the_labels_inside_it_and_is_called_circular(text):
     names = {"corpus": text[0]}
     exec(widget.code, names)
     assert dict(names["copied_classes"]) == dict(widget.classes)
+    assert (
+        "by construction" in ctm.explore_hits(widget.som, names["copied_classes"]).clustering.value
+    )
+    ctm.export(pd.Series(text[1]), "classes.csv")
+    widget.naming.load()
+    assert "by construction" not in widget.score.value
 
 
 def test_a_region_of_a_hit_diagram_has_the_kept_words_on_its_nodes():
@@ -197,7 +204,37 @@ def test_a_missed_word_is_found_once_it_is_mapped(text):
 def test_the_radius_is_the_maps_and_follows_its_size(text):
     widget = ctm.explore(*text, shape=(10, 12), epochs=2)
     assert widget.controls.radius.value == 5
+    widget.controls.radius.value = 0.5
     widget.controls.radius.value = 3
     assert widget.som.parameters["radius"] == (3, 1)
     widget.controls.rows.value = 32
     assert widget.som.parameters["radius"] == (widget.controls.radius.value, 1) == (6, 1)
+
+
+def test_a_name_joins_its_class_and_survives_a_file(text):
+    classes = {"it's": "Noun", "it’s": "Noun", "nouna": "Noun", "nounb": 1}
+    widget = ctm.explore(text[0], classes, epochs=2)
+    for words, name in [("it's verba", "1"), ("verbb verbc", "noun"), ("nouna nounb", "N/A")]:
+        widget.search.value, widget.naming.name.value = words, name
+        widget.naming.give_name()
+    assert Counter(widget.classes) == {"Noun": 4, 1: 3}
+    widget.naming.save()
+    assert ctm.read_classes("classes.csv")["it's"] == "1"
+
+
+@pytest.mark.parametrize(("prefix", "message"), [("w", "70 classes"), ("z", "none of your words")])
+def test_classes_that_cannot_be_shown_are_not_loaded(text, prefix, message):
+    corpus = ctm.Corpus.from_sentences([[f"w{i}" for i in range(70)]] * 3)
+    widget = ctm.explore(corpus, {"w1": "noun"}, epochs=2)
+    ctm.export(pd.Series({f"{prefix}{i}": f"kind {i}" for i in range(70)}), "classes.csv")
+    widget.naming.load()
+    assert message in widget.naming.status.value and dict(widget.classes) == {"w1": "noun"}
+
+
+def test_smoothing_ends_near_the_words():
+    som = random_map(["a"], (1, 9), nodes=[0])
+    zones = ctm.decision_zones(som, {"a": "noun"}, smooth=1.1, balanced=True)
+    assert zones.iloc[0].tolist() == ["noun"] * 3 + [None] * 6
+    figure = ctm.plot.hits(som, shade="share", smooth=1.1)
+    assert [text[:4] for text in figure.data[0].text[0]] == ["100%"] * 3 + [""] * 6
+    assert "fades" in caption(figure)

@@ -8,6 +8,7 @@ import pandas as pd
 from ctm._util import serial_blas, whole_number
 from ctm.classes import Classes, classes_of, with_source
 from ctm.som import WordMap
+from ctm.som.lattice import NEAR
 
 
 def decision_zones(
@@ -23,7 +24,8 @@ def decision_zones(
     Returns a frame shaped like the map, with None where no classed word falls. A tie goes to the
     class that is smaller on the whole map. With `tokens`, words count as often as they occur.
     With `balanced`, hits are divided by their class's total, as if the classes were equally large.
-    With `smooth`, the hits around a node count too, by Gaussian weights with that σ in nodes.
+    With `smooth`, the hits around a node count too, by Gaussian weights with that σ in nodes, up to
+    about 2σ from a classed word.
     """
     labels = classes_of(som.words, classes)
     names = labels.value_counts(ascending=True).index
@@ -33,12 +35,13 @@ def decision_zones(
     # Row 0 stays empty, and so wins just where every class is.
     cells = (numbers[known] + 1) * size + som.winners[known]
     hits = np.bincount(cells, weights, (len(names) + 1) * size).reshape(-1, *som.shape)
-    if balanced:
-        hits = hits / np.maximum(hits.sum(axis=(1, 2), keepdims=True), 1)
+    totals = np.maximum(hits.sum(axis=(1, 2), keepdims=True), 1)
     if smooth:
         spread = [som.lattice.smoothed(each, smooth).flat[som.lattice.cells] for each in hits]
         hits = np.reshape(spread, hits.shape)
-    zones = np.array([None, *names], dtype=object)[hits.argmax(axis=0)]
+        hits[:, hits.sum(axis=0) < NEAR] = 0
+    winners = (hits / totals if balanced else hits).argmax(axis=0)
+    zones = np.array([None, *names], dtype=object)[winners]
     return pd.DataFrame(zones, dtype=object).rename_axis(index="row", columns="col")
 
 

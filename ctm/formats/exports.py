@@ -14,7 +14,7 @@ import pandas as pd
 from scipy import sparse
 
 from ctm._util import PathLike, expect, one_of, replacing, reporting
-from ctm.corpus.spelling import FORMULA
+from ctm.corpus.spelling import FORMULA, normalize
 from ctm.som import WordMap
 from ctm.vectors import NeighborCounts, WordVectors
 
@@ -127,9 +127,12 @@ def _csv_cells(words: Iterable[str]) -> list[str]:
 
 
 def _write_csv(obj: Exportable, path: Path) -> None:
-    words = _csv_cells(map(str, obj.dropna().index) if isinstance(obj, pd.Series) else obj.words)
+    if isinstance(obj, pd.Series):  # Of it's and it’s, a reader would want only the standard one.
+        standard = pd.Index([normalize(str(word), lowercase=False) for word in obj.index])
+        obj = obj[(standard == obj.index) | ~standard.isin(obj.index)].dropna()
+    words = _csv_cells(map(str, obj.index) if isinstance(obj, pd.Series) else obj.words)
     if isinstance(obj, pd.Series):
-        header, lines = "word,class", _joined(",", words, _csv_cells(map(str, obj.dropna())))
+        header, lines = "word,class", _joined(",", words, _csv_cells(map(str, obj)))
     elif isinstance(obj, WordVectors):
         header = ",".join(["word", *(f"v{i + 1}" for i in range(obj.matrix.shape[1]))])
         lines = _joined(",", words, number_lines(obj.matrix, ","))

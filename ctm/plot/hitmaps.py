@@ -92,6 +92,7 @@ def hits(
     shares = _shares(som, sets, among, tokens, smooth)
     width = width or (WIDTH if len(panels) > 1 else 760 if overlay else 560)
     meaning = _meaning(kinds, sets[0].unit, shares.smooth, among is None)
+    meaning += " It fades where no word is near." * (kinds != ["count"] and any(shares.faded))
     caption = f"{provenance(som)} {meaning} {note}".strip()
     legend = {one.name: colors[one.name] for one in sets if overlay}
     page = Page(title, caption, legend, width, above=HEADING, below=KEY)

@@ -11,10 +11,10 @@ from ctm.plot.layout.text import brief
 from ctm.plot.layout.view import painted
 from ctm.plot.words import Glosses, by_node, in_english, listing
 from ctm.som import Lattice, WordMap
+from ctm.som.lattice import NEAR
 
 STEPS = 6  # Shades on a scale of counts.
 LEVELS = 40  # And on one of shares.
-NEAR = np.exp(-2)  # The weight of a word two widths away. Where less is near, a share fades out.
 
 
 class WordSet:
@@ -82,7 +82,8 @@ class Shares:
         self, lattice: Lattice, sets: list[WordSet], everything: np.ndarray, smooth: float
     ) -> None:
         self.lattice, self.smooth, self._total = lattice, smooth, max(1, everything.sum())
-        around = np.maximum(lattice.smoothed(everything, smooth), NEAR)
+        around = lattice.smoothed(everything, smooth)
+        self.faded, around = around.flat[lattice.cells] < NEAR, np.maximum(around, NEAR)
         self.fields = {one.name: lattice.smoothed(one.hits, smooth) / around for one in sets}
 
     def overall(self, one: WordSet) -> float:
@@ -97,8 +98,8 @@ class Shares:
         top = min(1, next(n * decade for n in (1, 2, 4, 6, 8, 10, 20) if n * decade >= peak))
         palette = [tint(color, strength) for strength in np.linspace(0, 1.3, LEVELS + 1)]
         hover = [
-            f"{percent(share)} around here<br>{words}".removesuffix("<br>")
-            for share, words in zip(shares.tolist(), one.hover(5), strict=True)
+            f"{percent(share)} around here<br>{words}".removesuffix("<br>") if not faded else ""
+            for share, words, faded in zip(shares.tolist(), one.hover(5), self.faded, strict=True)
         ]
         traces = painted(self.lattice, np.rint(shares / top * LEVELS), palette, hover)
         quarters = (percent(top * n / 4) for n in range(1, 5))

@@ -72,8 +72,7 @@ def read_classes(
         )
 
     def classes(row: Row) -> list[str | None]:
-        cells = ("" if _MISSING.fullmatch(row.cell(i)) else row.cell(i) for i in columns)
-        return [" ".join(normalize(GUARD.sub("", c)).split()).rstrip(".") or None for c in cells]
+        return [class_name(row.cell(i)) for i in columns]
 
     table = by_word(document, body, word, classes, words, lowercase, language)
     table.columns = asked or ["class"]
@@ -85,6 +84,13 @@ def read_classes(
     code = call("ctm.read_classes", path, corpus, **options, lowercase=None if lowercase else False)
     found = table.iloc[:, 0].rename("class")
     return with_source(found, f"the file {document.name}", code)
+
+
+def class_name(cell: str) -> str | None:
+    """Spell the name of a class in one way, or give None if it stands for no class."""
+    if _MISSING.fullmatch(cell.strip()):
+        return None
+    return " ".join(normalize(GUARD.sub("", cell)).split()).rstrip(".") or None
 
 
 def open_table(

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from ctm._util import call
-from ctm.classes import classes_of, corrections_to, source_of
+from ctm.classes import classes_of, corrections_to, drawn_classes, source_of
 from ctm.corpus import Corpus
 from ctm.datasets import chinese_glosses
 from ctm.recipe.recipe import Run
@@ -42,8 +42,12 @@ def script(
     corrections = corrections_to(classes, dict.fromkeys([*run.som.words, *classes.index.tolist()]))
     if len(corrections) > MOST_CORRECTIONS:
         corrections = corrections_to(classes, run.som.words)
+        lines.append("# Only the changes to words on this map. For all, save a class file.")
+    if drawn := list(drawn_classes(classes)):
+        lines.append("# Some classes were drawn on a map, so their score is circular.")
     if corrections:
-        lines.append(f"{CLASSES} = {call('ctm.classes.corrected', CLASSES, repr(corrections))}")
+        correcting = call("ctm.classes.corrected", CLASSES, repr(corrections), drawn=drawn or None)
+        lines.append(f"{CLASSES} = {correcting}")
     if classes_of(run.som.words, classes).count() > 5:
         lines.append(f"print(ctm.knn_accuracy({MAP}, {CLASSES}))")
     return lines

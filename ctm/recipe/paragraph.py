@@ -169,6 +169,10 @@ def _score(som: WordMap, accuracy: Accuracy | Trials) -> list[str]:
     if corrections := corrections_to(first.classes, first.words):
         changes = [f"‘{word}’ to {name or UNCLASSED}" for word, name in corrections.items()]
         classes += f", and we corrected or changed {len(changes):,} ({some_names(changes, 10)})"
+    if source and source.drawn:
+        classes += (
+            f". We drew some on the map ({some_names(source.drawn)}), so the score is circular"
+        )
     unscored = f" Those with none ({first.unscored:,}) did not vote." * bool(first.unscored)
     return [
         f"{classes}.",

@@ -9,6 +9,7 @@ import numpy as np
 from ctm._util import frozen, one_of, whole_number
 
 MAX_SIDE = 2_000
+NEAR = np.exp(-2)  # What `smoothed` gives one word at 2σ. Where there is less, no word is near.
 
 
 @dataclass(frozen=True)

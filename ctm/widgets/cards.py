@@ -9,7 +9,7 @@ import pandas as pd
 
 from ctm._util import counted
 from ctm.analysis import clustering, explain, knn_accuracy
-from ctm.classes import UNCLASSED, Classes
+from ctm.classes import UNCLASSED, Classes, drawn_classes
 from ctm.corpus import Corpus
 from ctm.plot import class_colors
 from ctm.plot.cards import neighbors_note
@@ -26,7 +26,7 @@ MOST_NAMED = 30  # Of a set.
 TYPED, REGION = "your words", "the region"
 
 
-def score_card(som: WordMap, classes: Classes | None, circular: bool = False) -> str:
+def score_card(som: WordMap, classes: Classes | None) -> str:
     """Give the 5-NN score beside its baseline and what it leaves out, or say why there is none."""
     if classes is None:
         return quiet("No classes were given, so there is no 5-NN score. Colors are clusters.")
@@ -43,7 +43,7 @@ def score_card(som: WordMap, classes: Classes | None, circular: bool = False) ->
         notes.append(
             f"Left out: {score.unscored:,} with no class. If they vote too, {strict.mean():.1%}."
         )
-    notes += ["Regions that you drew raise it by construction."] * circular
+    notes += ["Regions that you drew raise it by construction."] * bool(drawn_classes(classes))
     return "<br>".join([headline, *map(quiet, notes)])
 
 
@@ -93,13 +93,17 @@ def set_card(som: WordMap, words: list[str], corpus: Corpus | None, glosses: Glo
     return f"<p>{heading} {' '.join(frames) or 'none in common'}</p>{members}{lines}"
 
 
-def cell_card(heading: str, sets: Mapping[str, pd.Series], glosses: Glosses | None) -> str:
-    """List the words of each set on one node, given their frequencies."""
+def cell_card(
+    heading: str, sets: Mapping[str, pd.Series], glosses: Glosses | None, counts: bool
+) -> str:
+    """List the words of each set on one node by frequency, and perhaps with their `counts`."""
     parts = []
     for name, frequencies in sets.items():
         few = frequencies.nlargest(MOST_LISTED)
         more = f" and {len(frequencies) - len(few):,} more" * (len(frequencies) > len(few))
-        parts.append(paragraph(f"{name}, {len(frequencies):,}:", _with_counts(few, glosses) + more))
+        bare = ", ".join(in_english(few.index.tolist(), glosses))
+        listed = _with_counts(few, glosses) if counts else bare
+        parts.append(paragraph(f"{name}, {len(frequencies):,}:", listed + more))
     return f"<p><b>{escape(heading)}</b></p>" + ("".join(parts) or quiet("None of these words."))
 
 
@@ -123,7 +127,8 @@ def clustering_card(
     heads = "".join(f"<th>{quiet(head)}</th>" for head in ["", "own", "chance", "ratio", "p"])
     key = (
         "Own: a word's ten nearest that are in its set. Chance: that for random "
-        f"{'' if among is None else 'kept '}words of like frequency."
+        f"{'' if among is None else 'kept '}words"
+        f"{' of like frequency' * som.vectors.have_frequencies}."
     )
     key += " A drawn region clusters by construction: no p." * any(n in drawn for n in sets)
     return f"<table><tr>{heads}</tr>{''.join(rows)}</table><p><small>{quiet(key)}</small></p>"

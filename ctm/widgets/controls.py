@@ -54,7 +54,7 @@ class MapControls:
         ends = {"min": min(0.5, start), "max": max(50, start), "step": 0.1, "readout_format": ".1f"}
         self.radius = ui.FloatSlider(start, description="Radius", continuous_update=False, **ends)
         self.radius.tooltip, self.radius.layout = "The neighborhood's first radius, in nodes", FULL
-        self._shown_radius = start
+        self._shown_radius, self._last_radius = first.training.radius
         self.kept = ui.HTML()
         always = [self.words, self.rows, self.cols, self.epochs, self.radius, self.seed]
         self.all = [self.min_count, self.kept, *always, self.vectors] if first.method else always
@@ -71,7 +71,7 @@ class MapControls:
 
         def moved() -> None:
             if (first := self.radius.value) != self._shown_radius:
-                self._radius = first, min(first, self._radius[1] if self._radius else 1)
+                self._radius = first, min(first, self._last_radius)
                 self._shown_radius, self._first_size = first, self.rows.value + self.cols.value
                 action()
 
@@ -101,7 +101,7 @@ class WordControls:
     def __init__(
         self, pick: Callable[[str], None], correct: Callable[[dict[str, Any]], None]
     ) -> None:
-        self._names = {UNCLASSED}  # A class stays on offer after its last word has left it.
+        self._names: dict[str, Any] = {}  # A class stays on offer after its last word has left it.
         self.node = ui.Select(description="This node", rows=2, layout=FULL)
         self.word_class = ui.Dropdown(description="Its class", layout=FULL)
         self._pick, self._correct = pick, correct
@@ -117,8 +117,9 @@ class WordControls:
             self.node.options, self.node.rows = mates, min(max(len(mates), 2), 4)
         self.node.value = word
         if word is not None and classes is not None:
-            self._names |= set(classes.dropna().unique().tolist())
-            self.word_class.options = [(str(name), name) for name in class_colors(self._names)]
+            self._names |= {str(name): name for name in classes.dropna().unique().tolist()}
+            names = class_colors([*self._names.values(), UNCLASSED])
+            self.word_class.options = [(str(name), name) for name in names]
             self.word_class.value = classes_of([word], classes).fillna(UNCLASSED).iloc[0]
         reveal(self.node, word is not None)
         reveal(self.word_class, word is not None and classes is not None)

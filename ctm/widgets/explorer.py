@@ -149,7 +149,7 @@ class Explorer(Board):
         """Put a map on the screen, keeping to the words that were marked."""
         with self._drawing:
             self._run, self._bounds = run, None
-            self.score.value = score_card(run.som, self.naming.classes, bool(self.naming.drawn))
+            self.score.value = score_card(run.som, self.naming.classes)
             self.controls.count(run.vectors)
             if self._missed:
                 self._find()
@@ -222,9 +222,7 @@ class Explorer(Board):
 
     def _reclassed(self) -> None:
         with self._drawing:
-            self.score.value = score_card(
-                self._run.som, self.naming.classes, bool(self.naming.drawn)
-            )
+            self.score.value = score_card(self._run.som, self.naming.classes)
             one = len(self._marked) == 1  # A set's highlights would hide its new color.
             self._mark(self._marked if one else [])
 

@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 
 from ctm import plot
 from ctm._util import expect, first_few
-from ctm.classes import Classes, classes_of, tag_names
+from ctm.classes import Classes, classes_of, drawn_classes, tag_names
 from ctm.corpus import Corpus, recognize
 from ctm.plot.hitmaps import MOST_RINGED
 from ctm.plot.layout.view import node_at
@@ -69,6 +69,7 @@ class HitExplorer(Board):
             raise ValueError(
                 "None of the map's words has a class. Check that the classes are for these words."
             )
+        self._drawn = drawn_classes(classes)
         self._shown: dict[str, np.ndarray] = {}
         self._kept = np.ones(len(self._words), bool)
         self._region: Outline = []
@@ -86,6 +87,8 @@ class HitExplorer(Board):
         self.balanced = ui.Checkbox(description="As if equally large", indent=False, layout=FULL)
         self.clustering = ui.HTML()
         self.naming = Naming(None, som.vectors, self._renamed)
+        for counting in (self.count, self.frequency.row):
+            reveal(counting, som.vectors.have_frequencies)
         self.chosen.add_class("ctm-list")
         choosers = [self.chosen, self.typed, self.shade, self.count]
         tools = [self.view, self.shared_scale, self.balanced]
@@ -159,7 +162,7 @@ class HitExplorer(Board):
         self._region = region
         self._draw()
         sets = self.sets | ({REGION: words} if region and words else {})
-        drawn = {REGION, *self.naming.drawn}
+        drawn = {REGION, *self._drawn, *drawn_classes(self.naming.classes)}
         self.clustering.value = clustering_card(self.som, sets, self._among, drawn)
         card = words and set_card(self.som, words, self._corpus, self._glosses)
         self.details.value = first + card if card else otherwise
@@ -198,8 +201,9 @@ class HitExplorer(Board):
         names = list(self._shown)
         names = names[panel : panel + 1] + names[:panel] + names[panel + 1 :]
         found = {n: self.som.frequencies.iloc[self._shown[n][here[self._shown[n]]]] for n in names}
-        heading = f"Row {row}, column {col}: words and their frequencies"
-        self.details.value = cell_card(heading, found, self._glosses)
+        counts = self.som.vectors.have_frequencies
+        heading = f"Row {row}, column {col}: words" + " and their frequencies" * counts
+        self.details.value = cell_card(heading, found, self._glosses, counts)
 
 
 def _members(som: WordMap, classes: Classes | pd.DataFrame) -> dict[str, np.ndarray]:

@@ -9,17 +9,18 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from ctm._util import counted
-from ctm.classes import corrected, source_of, with_source
-from ctm.corpus import Corpus, normalize
+from ctm.classes import corrected, with_source
+from ctm.corpus import Corpus
 from ctm.formats import export
 from ctm.plot.colors import INK
 from ctm.readers import read_classes
+from ctm.readers.wordlists import class_name
 from ctm.vectors import WordVectors
 from ctm.widgets.board import FULL, button, quiet, reveal
 
 Outline = Sequence[Sequence[float]]
 
-_CIRCULAR = ", with regions that we drew on the map, which makes its score circular"
+_FAULTS = ValueError, OSError, RuntimeError  # The last is for a ~ with no such user.
 
 
 def inside(points: np.ndarray, outline: Outline) -> np.ndarray:
@@ -43,13 +44,13 @@ def outlined(figure: go.Figure, outline: Outline) -> go.Figure:
 class Naming:
     """Holds a reader's `classes`, and calls `changed` after each change to them.
 
-    `drawn` has the names that were given to regions. Words in a file are spelled as in `source`.
+    Words in a file are spelled as in `source`.
     """
 
     def __init__(
         self, classes: pd.Series | None, source: Corpus | WordVectors, changed: Callable[[], None]
     ) -> None:
-        self.classes, self.drawn = classes, set[str]()
+        self.classes = classes
         self._source, self._changed, self._unsaved = source, changed, False
         self._words: list[str] = []
         self._by_mouse = False
@@ -70,49 +71,66 @@ class Naming:
         reveal(self._naming, bool(words))
         self._say("")
 
-    def correct(self, corrections: dict[str, object], circular: bool = False) -> None:
+    def correct(self, corrections: dict[str, object], drawn: Sequence[str] = ()) -> None:
         """Give some words another class."""
-        if self.classes is None:
-            self.classes = with_source(pd.Series(dtype=object), "our own names for sets", "{}")
-        self.classes, self._unsaved = corrected(self.classes, corrections), True
-        if circular and (source := source_of(self.classes)):
-            description = source.description.removesuffix(_CIRCULAR) + _CIRCULAR
-            self.classes.attrs["source"] = source._replace(description=description)
-        self._changed()
+        classes = self.classes
+        if classes is None:
+            classes = with_source(pd.Series(dtype=object), "our own names for sets", "{}")
+        self._adopt(corrected(classes, corrections, drawn))
+        self._unsaved = True
 
     def give_name(self) -> None:
-        """Make the offered words a class, spelled as a class file would give it back."""
-        if not (name := " ".join(normalize(self.name.value).split()).rstrip(".")):
-            self._say("Type a name first.")
+        """Put the offered words in a class: one that has this name, or else a new one."""
+        words, name = self._words, class_name(self.name.value)
+        if name is None or class_name(name) is None:
+            self._say("Type a name first. A class file would read NA and the like as none.")
             return
-        words, self.name.value = self._words, ""
-        self.drawn |= {name} if self._by_mouse else set()
-        self.correct(dict.fromkeys(words, name), self._by_mouse)
-        self._say(f"{name}: {counted(len(words), 'word')}. Save keeps your names.")
+        there = [] if self.classes is None else self.classes.dropna().unique().tolist()
+        kind = next((each for each in there if class_name(str(each)) == name), name)
+        try:
+            self.correct(dict.fromkeys(words, kind), [str(kind)] * self._by_mouse)
+        except ValueError as error:
+            self._say(str(error))
+            return
+        self.name.value = ""
+        self._say(f"{kind}: {counted(len(words), 'word')}. Save keeps your names.")
 
     def save(self) -> None:
         """Write the classes to a new file, so that none is ever replaced."""
         try:
             self._say(f"Saved as {self._write()}.")
-        except (ValueError, OSError) as error:
+        except _FAULTS as error:
             self._say(str(error))
 
     def load(self) -> None:
         """Take the classes of the named file in place of these, saving any changes first."""
+        typed, kept = self.file.value, ""
         try:
-            classes = read_classes(typed := self.file.value, self._source)
+            classes = read_classes(typed, self._source)
+            matched = int((self._source.lookup.rows(classes.index.tolist()) >= 0).sum())
+            if not matched:
+                raise ValueError(f"{typed} has none of your words, and was not loaded.")
             kept = f" Your unsaved changes are in {self._write()}." if self._unsaved else ""
-        except (ValueError, OSError) as error:
-            self._say(str(error))
-            return
-        self.classes, self.file.value = classes, typed
-        self._changed()
-        self._say(f"Loaded the classes of {counted(len(classes), 'word')}.{kept}")
+            self._adopt(classes)
+            self._say(f"Loaded the classes of {counted(matched, 'word')} of yours.{kept}")
+        except _FAULTS as error:
+            self._say(f"{error}{kept}")
+        self.file.value = typed
+
+    def _adopt(self, classes: pd.Series) -> None:
+        """Change to `classes`, unless they cannot be drawn."""
+        before, self.classes = self.classes, classes
+        try:
+            self._changed()
+        except ValueError:
+            self.classes = before
+            self._changed()
+            raise
 
     def _write(self) -> Path:
         if self.classes is None:
             raise ValueError("There are no names to save. Select or type words, and name them.")
-        path = Path(self.file.value.strip() or "classes").expanduser().with_suffix(".csv")
+        path = Path(f"{self.file.value.strip().removesuffix('.csv') or 'classes'}.csv").expanduser()
         stem, _, last = path.stem.rpartition("-")
         stem, number = stem if stem and last.isdecimal() and len(last) < 3 else path.stem, 1
         while path.exists():

@@ -321,7 +321,7 @@ def test_a_bar_shows_only_on_long_runs(monkeypatch, capsys):
 
 
 def test_a_notebooks_bar_is_no_error_output_and_clears_itself(monkeypatch, capsys):
-    monkeypatch.setitem(sys.modules, "ipykernel", sys)
+    monkeypatch.setattr(type(sys.stdout), "__module__", "ipykernel.iostream")
     monkeypatch.setattr(ctm._util.progress, "PATIENCE", 0)
     with reporting("Outer"), reporting("Ending early") as report:
         report(1, 3)

@@ -207,7 +207,8 @@ def test_hal_leaves_no_word_with_zeros(samples):
     corpus = ctm.read_corpus(samples / "en_ewt-ud-dev.conllu")
     vectors, whole = ctm.hal_vectors(corpus), ctm.hal_vectors(corpus, dims=None)
     np.testing.assert_allclose(np.linalg.norm(vectors.matrix, axis=1), 1, atol=1e-5)
-    assert len(set(vectors.dropped) - set(whole.dropped)) == 5
+    narrowed_away = {"alt.animals.cat", "phillip", "sean", "servers"}
+    assert set(vectors.dropped) - set(whole.dropped) == narrowed_away
     assert {*vectors.words, *vectors.dropped} == set(corpus.frequencies.loc[lambda n: n >= 3].index)
 
 

@@ -64,9 +64,9 @@ def refresh(path: Path) -> None:
 
 
 def _is_kept(output: nbformat.NotebookNode) -> bool:
-    """Drop a widget's stand-in, and a stream that is empty without what progress bars wrote."""
+    """Drop a widget's placeholder, and a stream that is empty without what progress bars wrote."""
     if output.output_type != "stream":
-        return "ctm-stand-in" not in output.get("data", {}).get("text/html", "")
+        return "ctm-placeholder" not in output.get("data", {}).get("text/html", "")
     output.text = re.sub(r"(?m)^.*\r|\x1b\[A", "", output.text).strip(" ")
     return bool(output.text.strip())
 

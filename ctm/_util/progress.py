@@ -14,7 +14,8 @@ PATIENCE = 1.0  # Seconds before a bar appears.
 
 def progress_bar(label: str, unit: str, shown: bool = True) -> tqdm:
     """Make a bar of text. In a notebook, a widget would cost every short job its making."""
-    stream = sys.stdout if "ipykernel" in sys.modules else sys.stderr  # Jupyter paints errors red.
+    in_notebook = type(sys.stdout).__module__.startswith("ipykernel")
+    stream = sys.stdout if in_notebook else sys.stderr  # Jupyter paints errors red.
     look = {"desc": label, "unit": unit, "unit_scale": unit == "B", "ncols": 90, "leave": False}
     # Nested bars share one line, because JupyterLab cannot move its cursor up.
     return tqdm(total=1, position=0, file=stream, delay=PATIENCE, disable=not shown, **look)

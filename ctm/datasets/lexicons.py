@@ -85,8 +85,8 @@ def chinese_glosses(words: Iterable[str] | None = None, *, names: bool = True) -
     dictionary does not rank a word's senses, so a label can name the wrong one. With no `words`, it
     gives the whole dictionary.
 
-    With `names`, a word that is mostly a personal name in `peoples_daily` is labeled as one: 李 is
-    "Li", and not "plum". Turn it off for text such as fairy tales, where 熊 is a bear.
+    With `names`, a word that is mostly a personal name in `tagged_chinese` is labeled as one: 李
+    is "Li", and not "plum". Turn it off for text such as fairy tales, where 熊 is a bear.
     """
     entries = _dictionary(obtain("cedict_1_0_ts_utf-8_mdbg.txt.gz"))
     table = pd.read_csv(DATA / "chinese-words.csv", comment="#", encoding="utf-8")
@@ -107,7 +107,7 @@ def chinese_glosses(words: Iterable[str] | None = None, *, names: bool = True) -
             name += f" / {other}" * (not people[word] and other.islower())
         return pinyin, name, meaning
 
-    people, rows = personal_names(peoples_daily()) if names else {}, {}
+    people, rows = personal_names(tagged_chinese()) if names else {}, {}
     for word in {**entries, **people} if words is None else words:
         if word in people and _HAN.search(word):
             rows[word] = *person(word), word in entries

@@ -28,6 +28,9 @@ function followPointers(plot, tapped, zoom) {
     if (event.pointerType !== "touch") return;
     zoom(after.spread / before.spread, before.middle, after.middle);
   });
+  // Else a flick starts an unseen scroll, and the browser spends the next tap on stopping it.
+  const keep = (event) => plot.style.touchAction === "none" && event.preventDefault();
+  plot.addEventListener("touchmove", keep, { capture: true, passive: false });
   addEventListener("pointerup", (event) => {
     if (pointers.delete(event.pointerId) && start) tapped(start);
   });

@@ -8,12 +8,12 @@ from IPython.display import display
 
 # JupyterLab shows a dead widget's text only in a notebook that it does not trust. In the reader's
 # own it shows an error, which this unseen output, just after the widget, then stands in for.
-_STAND_IN = """<style>
-.jp-OutputArea-child:has(.ctm-stand-in),
-.jp-OutputArea-child:has(> .jupyter-widgets):has(+ * .ctm-stand-in) { display: none; }
-.jp-OutputArea-child:has(> .jupyter-widgets) + :has(.ctm-stand-in) { display: flex; }
-.jp-OutputArea-child:has(> .jupyter-widgets) + * .ctm-stand-in { display: block !important; }
-</style><pre class="ctm-stand-in" style="display: none">%s</pre>"""
+_PLACEHOLDER = """<style>
+.jp-OutputArea-child:has(.ctm-placeholder),
+.jp-OutputArea-child:has(> .jupyter-widgets):has(+ * .ctm-placeholder) { display: none; }
+.jp-OutputArea-child:has(> .jupyter-widgets) + :has(.ctm-placeholder) { display: flex; }
+.jp-OutputArea-child:has(> .jupyter-widgets) + * .ctm-placeholder { display: block !important; }
+</style><pre class="ctm-placeholder" style="display: none">%s</pre>"""
 
 
 class Live(ui.VBox):
@@ -29,4 +29,4 @@ class Live(ui.VBox):
     def _ipython_display_(self) -> None:
         whole = {"text/plain": repr(self)}  # ipywidgets would cut it short.
         display(self._repr_mimebundle_() | whole, raw=True)
-        display({"text/html": _STAND_IN % escape(repr(self))}, raw=True)
+        display({"text/html": _PLACEHOLDER % escape(repr(self))}, raw=True)

@@ -160,10 +160,10 @@ class HitExplorer(Board):
     def _explain(self, words: list[str], region: Outline, otherwise: str, first: str = "") -> None:
         """Draw and test the sets, and tell about the `words` that were typed or selected."""
         self._region = region
-        self._draw()
         sets = self.sets | ({REGION: words} if region and words else {})
         drawn = {REGION, *self._drawn, *drawn_classes(self.naming.classes)}
         self.clustering.value = clustering_card(self.som, sets, self._among, drawn)
+        self._draw()  # After the tests, so that no picture stands beside another's numbers.
         card = words and set_card(self.som, words, self._corpus, self._glosses)
         self.details.value = first + card if card else otherwise
         self.naming.offer(words, bool(region))

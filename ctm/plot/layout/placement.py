@@ -83,10 +83,11 @@ def place_labels(
 def clear_of(lines: np.ndarray, placed: Placement) -> np.ndarray:
     """Cut `lines`, shaped (lines, 2, 2) in pixels, into the pieces that cross no label."""
     sides = placed.centers + np.multiply.outer([-0.5, 0.5], placed.boxes)
-    pieces = []
+    pieces, (tops, bottoms) = [], sides[..., 1].copy()
     for start, end in lines:
+        level = (tops < max(start[1], end[1])) & (bottoms > min(start[1], end[1]))
         # How far along the line, from 0 to 1, it enters and leaves each box.
-        meets = (sides - start) / np.where(end == start, 1e-9, end - start)
+        meets = (sides[:, level] - start) / np.where(end == start, 1e-9, end - start)
         enters, leaves = meets.min(axis=0).max(axis=1), meets.max(axis=0).min(axis=1)
         crossed = (enters < leaves) & (enters < 1) & (leaves > 0)
         # No two boxes overlap, so the line leaves them in the order that it enters them.

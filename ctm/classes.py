@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -158,9 +159,15 @@ def corrections_to(classes: pd.Series, words: Iterable[str]) -> dict[str, Any]:
     if (source := source_of(classes)) is None:
         return {}
     now = classes_of(words, classes)
-    before = classes_of(now.index, json.loads(source.original))
+    before = classes_of(now.index, _original(source.original))
     changed = now[now.fillna("").map(str) != before.fillna("")]
     return {word: None if pd.isna(name) else name for word, name in changed.to_dict().items()}
+
+
+@lru_cache(maxsize=2)
+def _original(text: str) -> pd.Series:
+    """Read a source's table once, as every caption asks what has changed since."""
+    return _as_series(json.loads(text))
 
 
 def _as_series(classes: Classes) -> pd.Series:

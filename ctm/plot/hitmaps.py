@@ -11,9 +11,9 @@ from ctm.classes import UNCLASSED, Classes
 from ctm.plot.colors import FAINT, INK, class_colors, tint
 from ctm.plot.layout.page import WIDTH, Page, Trace, scatter, strokes, swatches
 from ctm.plot.layout.page import note as annotation
-from ctm.plot.layout.placement import place_labels
+from ctm.plot.layout.placement import box_outlines, place_labels
 from ctm.plot.layout.text import literal, shortened, text_width
-from ctm.plot.layout.view import CELL_HOVER, View, map_axes, painted, whole
+from ctm.plot.layout.view import CELL_HOVER, WHITE, View, map_axes, painted, whole
 from ctm.plot.maps import zone_codes
 from ctm.plot.shades import Counts, Shares, WordSet, hits_of, percent
 from ctm.plot.words import Glosses, by_node, classed, classes_note, in_english, listing
@@ -153,15 +153,12 @@ def zones(
     expect(som, WordMap, "a map from ctm.train_map")
     kinds, colors = classed(som.words, classes)
     colors = {name: tint(color, 0.8) for name, color in colors.items() if name != UNCLASSED}
-    codes, names = (
-        zone_codes(som, kinds, colors, tokens=tokens, balanced=balanced, smooth=smooth),
-        [None, *colors],
-    )
+    codes = zone_codes(som, kinds, colors, tokens=tokens, balanced=balanced, smooth=smooth)
+    names = [None, *colors]
     won = kinds.to_numpy() == np.array(names, object)[codes[som.winners]]
     hover = [""] * som.lattice.size
-    for node, words in by_node(
-        som.winners[won], in_english(kinds.index[won].tolist(), glosses)
-    ).items():
+    listed = in_english(kinds.index[won].tolist(), glosses)
+    for node, words in by_node(som.winners[won], listed).items():
         hover[node] = f"{literal(names[codes[node]])}: {listing(words, 5)}"
     unit = "occurrences" if tokens else "words"
     rule = f"the largest part of its {unit}" if balanced else f"the most {unit}"
@@ -201,7 +198,7 @@ def _overlaid(
     parts = zip(*(one.hover(3, f"{literal(one.name)}, ") for one in sets), strict=True)
     hover = ["<br>".join(filter(None, texts)) for texts in parts]
     outlines = [shares.outlined(one, colors[one.name]) for one in sets]
-    return [*painted(som.lattice, np.zeros(som.shape), ["#ffffff"], hover), *outlines]
+    return [*painted(som.lattice, np.zeros(som.shape), [WHITE], hover), *outlines]
 
 
 def _shares(
@@ -242,8 +239,7 @@ def _ringed(som: WordMap, rows: np.ndarray, view: View, glosses: Glosses | None)
     placed = place_labels(texts, pixels, view.size, size=13)
     marker = {"symbol": "circle-open", "size": ring, "color": INK, "line": {"width": 1.5}}
     halo = marker | {"color": "white", "line": {"width": 4}}  # Both show on any shade.
-    corners = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]])
-    cards = view.from_pixels(placed.centers[:, None] + placed.boxes[:, None] / 2 * corners)
+    cards = view.from_pixels(box_outlines(placed))
     names = {"text": [literal(texts[i]) for i in placed.shown], "textfont": {"size": 13}}
     names["customdata"] = rows[placed.shown].tolist()  # Tells a widget which word was clicked.
     return [

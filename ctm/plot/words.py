@@ -11,7 +11,7 @@ from ctm.classes import UNCLASSED, Classes, classes_of, corrections_to
 from ctm.corpus import lookup
 from ctm.plot.colors import INK, class_colors
 from ctm.plot.layout.page import Trace, entry, scatter, strokes
-from ctm.plot.layout.placement import clear_of, place_labels
+from ctm.plot.layout.placement import box_outlines, clear_of, place_labels
 from ctm.plot.layout.text import literal, shortened, text_width
 from ctm.plot.layout.view import View
 from ctm.vectors import WordVectors
@@ -150,8 +150,7 @@ def place(table: pd.DataFrame, view: View, **options: Any) -> tuple[pd.DataFrame
     edge = np.clip(pixels, placed.centers - half + 1, placed.centers + half - 1)
     far = np.hypot(*(edge - pixels).T) > placed.slack
     ties = view.from_pixels(clear_of(np.stack([pixels[far], edge[far]], axis=1), placed))
-    corners = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]])
-    boxes = view.from_pixels(placed.centers[marked, None] + half[marked, None] * corners)
+    boxes = view.from_pixels(box_outlines(placed)[marked])
     behind = [
         strokes(ties, line={"color": "rgba(90,96,106,0.28)", "width": 0.7}),
         strokes(boxes, fill="toself", fillcolor=HIGHLIGHT, line={"color": "#c99700", "width": 1}),

@@ -34,11 +34,13 @@ def inside(points: np.ndarray, outline: Outline) -> np.ndarray:
 
 def outlined(figure: go.Figure, outline: Outline) -> go.Figure:
     """Draw a selected region, if there is one, on each panel of `figure`."""
+    if not outline:
+        return figure
     path = "M" + "L".join(f"{x:.2f},{y:.2f}" for x, y in outline) + "Z"
     style = {"type": "path", "path": path, "line": {"color": INK, "width": 1.5, "dash": "dot"}}
     panels = [axis.plotly_name.removeprefix("xaxis") for axis in figure.select_xaxes()]
     shapes = [style | {"xref": f"x{panel}", "yref": f"y{panel}"} for panel in panels]
-    return figure.update_layout(shapes=shapes) if outline else figure
+    return figure.update_layout(shapes=shapes)
 
 
 class Naming:

@@ -80,6 +80,12 @@ def place_labels(
     return attempt(size or smallest, given, reach / 2)
 
 
+def box_outlines(placed: Placement) -> np.ndarray:
+    """Give a closed path around each label, shaped (labels, 5, 2) in pixels."""
+    corners = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]])
+    return np.asarray(placed.centers[:, None] + placed.boxes[:, None] / 2 * corners)
+
+
 def clear_of(lines: np.ndarray, placed: Placement) -> np.ndarray:
     """Cut `lines`, shaped (lines, 2, 2) in pixels, into the pieces that cross no label."""
     sides = placed.centers + np.multiply.outer([-0.5, 0.5], placed.boxes)

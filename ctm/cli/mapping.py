@@ -10,6 +10,7 @@ examples:
 import argparse
 import re
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -60,7 +61,9 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     )
 
     add = parser.add_argument_group("vectors and map").add_argument
-    add("--vectors", choices=KINDS, default="context", help="the method (default: the papers')")
+    add("--vectors", choices=KINDS, help="the method (default: context, the papers')")
+    spelling = "let words that are spelled alike inform one another (implies --vectors spectral)"
+    add("--spelling", action="store_true", help=spelling)
     add("--min-count", type=int, default=3, metavar="N", help="leave out rarer words (default: 3)")
     add("--words", type=int, metavar="N", help="map the N commonest (default: 300)")
     add("--shape", type=_shape, metavar="ROWSxCOLS", help="such as 50x60 (default: to suit)")
@@ -69,7 +72,11 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add("--radius", type=float, nargs=2, metavar=("FIRST", "LAST"), help=radius)
     add("--lattice", choices=["rectangular", "hexagonal"], default="rectangular")
     add("--seed", type=int, default=0, metavar="N", help="another seed, another trial (default: 0)")
+    add_reading_options(parser)
 
+
+def add_reading_options(parser: argparse.ArgumentParser) -> None:
+    """Describe the options of `read_corpus`."""
     add = parser.add_argument_group("reading (the format and encoding are detected)").add_argument
     add("--format", help="text, segmented, tagged, conllu, vertical, trees, chat, xml or table")
     add("--encoding", help="such as utf-8 or gb18030")
@@ -79,6 +86,11 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add("--keep-case", action="store_true", help="count 'The' and 'the' as two words")
     add("--tags", action="store_true", help="tag raw Chinese with jieba, and color by the tags")
     add("--user-dict", type=Path, metavar="FILE", help="your own words, for cutting raw Chinese")
+
+
+def reading(options: argparse.Namespace) -> dict[str, Any]:
+    """Give the arguments that those options stand for."""
+    return {name: getattr(options, name) for name in READING} | {"lowercase": not options.keep_case}
 
 
 def _shape(text: str) -> tuple[int, int]:
@@ -104,9 +116,10 @@ def run(options: argparse.Namespace) -> None:
     classes = _classes(options, corpus)
     for path in outputs:  # Now that the inputs are known, and before the long work.
         check_not_input(path)
-    names = ["min_count", "words", "shape", "epochs", "radius", "lattice", "seed"]
+    names = ["spelling", "min_count", "words", "shape", "epochs", "radius", "lattice", "seed"]
     settings = {name: getattr(options, name) for name in names}
-    made = plan(corpus, options.vectors, **settings).run(corpus)
+    kind = options.vectors or ("spectral" if options.spelling else "context")
+    made = plan(corpus, kind, **settings).run(corpus)
 
     print(corpus, *_summary(made, classes), sep="\n")
     if is_page:
@@ -151,9 +164,8 @@ def _from_here(path: Path) -> str:
 
 def _corpus(options: argparse.Namespace) -> Corpus:
     if options.paths:
-        reading = {name: getattr(options, name) for name in READING}
         table = [] if options.classes in (None, *LEXICONS) else options.classes
-        return read_corpus(options.paths, lowercase=not options.keep_case, exclude=table, **reading)
+        return read_corpus(options.paths, exclude=table, **reading(options))
     if given := [name for name in [*READING, "keep_case"] if getattr(options, name)]:
         option = "--" + given[0].replace("_", "-")
         raise ValueError(

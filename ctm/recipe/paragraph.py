@@ -112,6 +112,12 @@ def _spectral(method: Spectral, origin: VectorOrigin, dims: str) -> list[str]:
         "The vectors were sharpened, by drawing each toward the common tokens most like it."
         if method.sharpen
         else "The vectors were not sharpened.",
+        "Spelling was used, so the vectors do not rest on context alone: each was blended, the "
+        "more the rarer its word, with a ridge regression's prediction from the word's beginning, "
+        "ending, length, digits and any capital, and from the affixes that relate it to other "
+        "words of the corpus."
+        if method.spelling
+        else "Spelling was not used.",
     ]
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ctm._util import Report, as_typed, call, counted, one_of, whole_number
+from ctm._util import Report, as_typed, call, counted, one_of, whole_number, yes_or_no
 from ctm.analysis import Accuracy, Trials
 from ctm.corpus import Corpus, are_words
 from ctm.som import Training, WordMap, train_map
@@ -109,6 +109,7 @@ def plan(
     source: Corpus | WordVectors,
     vectors: str = "context",
     *,
+    spelling: bool = False,
     min_count: int = 3,
     words: int | None = None,
     shape: tuple[int, int] | None = None,
@@ -119,7 +120,7 @@ def plan(
 ) -> Recipe:
     """Complete some settings to a recipe. On Grimm, the defaults give Zhao et al.'s map.
 
-    Ready vectors need no method, so `vectors` and `min_count` do not bear on them.
+    Ready vectors need no method, so `vectors`, `spelling` and `min_count` do not bear on them.
     """
     min_count = whole_number("min_count", min_count)
     epochs, seed = whole_number("epochs", epochs, 0), whole_number("seed", seed, 0)
@@ -128,6 +129,10 @@ def plan(
         kept = len(source)
     else:
         method = replace(KINDS[one_of("vectors", vectors, KINDS)], min_count=min_count)
+        if yes_or_no("spelling", spelling):
+            if not isinstance(method, Spectral):
+                raise ValueError(f"Only spectral vectors can use spelling, not {vectors} vectors.")
+            method = replace(method, spelling=True)
         marks_too = isinstance(method, Context) and bool(method.punctuation)
         kept = max(1, int((source.type_counts[source.is_word | marks_too] >= min_count).sum()))
     start, start_seed = "linear", 0

@@ -58,13 +58,14 @@ class Spectral(Method):
     """The arguments of `spectral_vectors`."""
 
     FUNCTION = "spectral_vectors"
-    USUAL: ClassVar = {"punctuation": True}
+    USUAL: ClassVar = {"punctuation": True, "spelling": False}
 
     dims: int
     window: int
     second_order: bool
     sharpen: bool
     seed: int
+    spelling: bool = False
 
 
 @dataclass(frozen=True)

@@ -31,6 +31,9 @@ class Neighbors:
     sides: dict[int, sparse.csr_array]
     frequencies: np.ndarray
 
+    def __len__(self) -> int:
+        return self.sides[1].shape[0]
+
     def damped(self, rows: np.ndarray) -> Block:
         """Let which neighbors a word has matter more than how often, and common ones a bit less."""
         block = {offset: side[rows] for offset, side in self.sides.items()}
@@ -74,6 +77,8 @@ def first_order(
 
 def with_second_order(
     first: Describe,
+    weight: float,
+    known: Callable[[np.ndarray], np.ndarray],
     neighbors: Neighbors,
     common: np.ndarray,
     context_rows: np.ndarray,
@@ -81,12 +86,13 @@ def with_second_order(
 ) -> Describe:
     """Add, for each offset, the neighbors' mean vector and how they divide among kinds of token.
 
-    So two words can be alike though they never share a neighbor. `context_rows` gives each
-    context's own row, or -1 if it has none.
+    So two words can be alike though they never share a neighbor. `weight` is that of `first`.
+    `known` gives the tokens in some rows their vectors so far, and `context_rows` each context's
+    own row, or -1 if it has none.
     """
-    typical = in_blocks(first, neighbors, common)
+    typical = known(common)
     center, dims = 0.6 * typical.mean(axis=0), typical.shape[1]
-    contexts = unit_rows(in_blocks(first, neighbors, context_rows) - center)
+    contexts = unit_rows(known(context_rows) - center)
     kinds = np.exp(13 * contexts @ _centroids(unit_rows(typical - center), rng).T)
     traits = np.hstack([contexts, kinds / kinds.sum(axis=1, keepdims=True)])
     traits[context_rows < 0] = 0
@@ -99,7 +105,7 @@ def with_second_order(
             means.append(_weight(offset) * unit_rows(total[:, :dims]))
             shares.append(_weight(offset) * unit_rows(np.sqrt(total[:, dims:]) * rarity))
         parts = [
-            0.8 * first(block),
+            weight * first(block),
             unit_rows(np.hstack(means)),
             0.85 * unit_rows(np.hstack(shares)),
         ]

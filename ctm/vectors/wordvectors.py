@@ -191,7 +191,8 @@ def other_space(ours: WordVectors, theirs: WordVectors) -> str | None:
     if ours.origin.space and theirs.origin.space:
         if ours.origin.space == theirs.origin.space:
             return None
-        settings = ["window", "epsilon", "punctuation", "normalize", "second_order", "sharpen"]
+        settings = ["window", "epsilon", "punctuation", "normalize"]
+        settings += ["second_order", "sharpen", "spelling"]
         differing += [name for name in settings if first.get(name) != second.get(name)]
     elif not differing:
         return None

@@ -17,12 +17,12 @@ SLOTS = ["adjective", "noun", "verb"]
 
 
 def language(spell, seed=0):
-    """Make three classes of 400 words, most seen once or twice, in an order that is half noise."""
+    """Make three classes of 400 words, most seen once or twice, in an order that is mostly noise."""
     rng = np.random.default_rng(seed)
     stems = ["".join(rng.choice(list(ascii_lowercase), 6)) for _ in range(1200)]
     words = np.array([spell(stem, n // 400, rng) for n, stem in enumerate(stems)]).reshape(3, 400)
     odds = 1 / np.arange(1, 401)
-    orders = [range(3)] * 750 + rng.integers(3, size=(750, 3)).tolist()
+    orders = [range(3)] * 600 + rng.integers(3, size=(900, 3)).tolist()
     sentences = [
         [rng.choice(words[slot], p=odds / odds.sum()) for slot in order] for order in orders
     ]

@@ -1,6 +1,6 @@
 """Why do some words stand together? The frames of text that they share."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 import numpy as np
 import pandas as pd
@@ -22,6 +22,11 @@ def explain(corpus: Corpus, words: Iterable[str], *, n: int = 10) -> pd.DataFram
     A frame is the tokens that really stand beside the word, punctuation too, within its segment.
     """
     expect(corpus, Corpus, "a corpus from ctm.read_corpus")
+    if isinstance(words, Mapping):
+        raise ValueError(
+            "Expected a list of words, not a dict. Explain one set at a time, as in "
+            "ctm.explain(corpus, sets['nouns'])."
+        )
     n, lookup = whole_number("n", n), corpus.lookup
     codes = [lookup.exact[lookup.find(word)] for word in as_list(words)]
     if not codes:

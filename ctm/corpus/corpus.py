@@ -287,14 +287,21 @@ class Corpus(Summarized):
         if which.dtype == bool:
             lengths = np.add.reduceat(which, self.bounds[:-1], dtype=np.int32)
             segments = self.segments.assign(length=lengths)[lengths > 0]
+        return loaded_by(
+            self._taking(which, segments, name, done), self.code and f"{self.code}.{step}"
+        )
+
+    def _taking(
+        self, which: np.ndarray, segments: pd.DataFrame, name: str, done: list[str]
+    ) -> "Corpus":
+        """Make a corpus of some tokens, cut into `segments`."""
         codes, renumber = self.codes[which], np.empty(len(self.forms), np.int32)
         used = pd.unique(np.concatenate([pd.unique(codes[p]) for p in blocks(len(codes), CHUNK)]))
         renumber[used] = np.arange(len(used))
         origin = replace(self.origin, selections=(*self.origin.selections, *done))
         forms = _tidied(self.forms.iloc[used])
         forms = forms.drop(columns=[c for c in ANNOTATIONS if c in forms and forms[c].isna().all()])
-        kept = Corpus(renumber[codes], forms, _tidied(segments), name, self.source, origin)
-        return loaded_by(kept, self.code and f"{self.code}.{step}")
+        return Corpus(renumber[codes], forms, _tidied(segments), name, self.source, origin)
 
     def _summary(self) -> tuple[str, Mapping[str, str]]:
         size = (
@@ -320,6 +327,15 @@ def loaded_by(corpus: Corpus, code: str | None) -> Corpus:
     """Note on a new corpus the code that gives it again."""
     vars(corpus)["code"] = code
     return corpus
+
+
+def excerpt(corpus: Corpus, places: np.ndarray) -> Corpus:
+    """Keep the tokens at some places. A segment ends at each gap, so no false neighbors meet."""
+    segment = np.searchsorted(corpus.bounds, places, side="right") - 1
+    starts = np.flatnonzero(np.r_[True, (np.diff(places) != 1) | (np.diff(segment) != 0)])
+    segments = corpus.segments[["length", "document", "speaker"]].iloc[segment[starts]]
+    segments = segments.assign(length=np.diff(starts, append=len(places)))
+    return corpus._taking(places, segments, corpus.name, [])
 
 
 def frequency_series(words: Iterable[str], counts: Any) -> pd.Series:

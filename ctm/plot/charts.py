@@ -1,6 +1,6 @@
 """Plain charts on plotly.express: measurements, word frequencies and k-NN accuracy."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -11,15 +11,19 @@ from pandas.api.types import is_numeric_dtype
 
 from ctm._util import counted, expect, whole_number
 from ctm.analysis import Accuracy, Trials
+from ctm.analysis.curves import AMOUNT, LearningCurve
 from ctm.corpus import Corpus
 from ctm.plot.colors import INK, MUTED, class_colors, series_colors, tint
 from ctm.plot.layout.page import Page, axis, legend_name, note, scatter, strokes
 from ctm.plot.layout.text import literal, shortened, text_width, wrapped
 from ctm.plot.words import classes_note
-from ctm.recipe import provenance
+from ctm.recipe import Recipe, provenance
 
 HEIGHT = 340
 ROOM: dict[str, Any] = {"left": 60, "below": 46, "right": 14, "above": 6}
+BASELINE = "baseline: always guess the largest class"
+
+Score = Trials | Accuracy | LearningCurve
 
 
 def lines(
@@ -127,7 +131,7 @@ def frequency_curve(
 
 
 def accuracy(
-    trials: Trials | Accuracy | Mapping[str, Trials | Accuracy],
+    trials: Score | Mapping[str, Score],
     *,
     published: Mapping[str, float] | None = None,
     published_label: str = "published",
@@ -139,14 +143,21 @@ def accuracy(
     `trials` is a result of `ctm.knn_trials` or `ctm.knn_accuracy`, or a dict of them by name.
     `published` gives fractions by class or "overall", drawn as diamonds; let `published_label` say
     which corpus they come from. `caption` is added to the corpus and the settings.
+
+    A result of `ctm.learning_curve`, or a dict of them that score the same words, is drawn as a
+    curve with its intervals and its shuffled control.
     """
     given = trials if isinstance(trials, Mapping) and trials else {"": trials}
     named: dict[str, Any] = {
         str(name): Trials((t,)) if isinstance(t, Accuracy) else t for name, t in given.items()
     }
+    published = dict(published if published is not None else {})
+    if all(isinstance(one, LearningCurve) for one in named.values()):
+        if published:
+            raise ValueError("published is by class, and a learning curve is not. Leave it out.")
+        return _curves(named, title, caption)
     for one in named.values():
         expect(one, Trials, "a score from ctm.knn_trials or ctm.knn_accuracy")
-    published = dict(published if published is not None else {})
     if not all(0 <= value <= 1 for value in published.values()):
         raise ValueError(f"published must be fractions, such as 0.72 for 72%, not {published}.")
     names = {name for one in named.values() for name in one.scores} | set(published)
@@ -163,7 +174,7 @@ def accuracy(
         scored = points.dropna(subset="mean")
         values = {"text": scored["mean"].map("{:.0%}".format).tolist(), "textfont": {"size": 11}}
         chart.append(scatter(scored.assign(y=1.055)[["place", "y"]].to_numpy(), "text", **values))
-    legend = [*([] if single else named), "baseline: always guess the largest class"]
+    legend = [*([] if single else named), BASELINE]
     overall = points.loc[points["x"] == "overall", "place"]
     middles = np.c_[overall, [one.baseline for one in named.values()]]
     dashes = {"color": "black", "width": 2.5, "dash": "4px,2px"}
@@ -196,6 +207,74 @@ def accuracy(
     return page.figure(chart, HEIGHT, xaxis=xaxis, yaxis=yaxis)
 
 
+def _curves(curves: Mapping[str, LearningCurve], title: str | None, caption: str) -> go.Figure:
+    """Draw learning curves, each over a dotted line for its shuffled text."""
+    first = next(iter(curves.values()))
+    x, single = str(first.table.index.name), len(curves) == 1
+    if (
+        len(
+            {
+                (c.table.index.name, c.example.k, frozenset(c.classes.items()))
+                for c in curves.values()
+            }
+        )
+        > 1
+    ):
+        raise ValueError(
+            "Curves in one figure need the same classes, words, by and k. Give the others the "
+            "first one's words, as in words=first.classes.index."
+        )
+    tables = {name or "real text": curve.table for name, curve in curves.items()}
+    points = pd.concat(tables, names=["series", "x"]).reset_index()
+    xaxis = _scale(x, points["x"] if x == AMOUNT else None)
+    if is_numeric_dtype(points["x"]):
+        xaxis |= {"tickmode": "array", "tickvals": points["x"].unique().tolist()}
+    else:
+        points["x"], xaxis["type"] = points["x"].map(literal), "category"
+    points["hover"] = [
+        f"<b>{legend_name(p.series)}</b><br>{p.x}: {p.accuracy:.1%}"
+        + f" ({p.low:.1%} to {p.high:.1%})" * pd.notna(p.low)
+        + f"<br>shuffled {p.shuffled:.1%}; words met {p.met:.0%}"
+        for p in points.itertuples()
+    ]
+    points = points.eval("above = high - accuracy").eval("below = accuracy - low")
+    errors = {"error_y": "above", "error_y_minus": "below"}
+    chart = _express("line", points, x="x", y="accuracy", symbol="series", **errors)
+    controls = _express("line", points, x="x", y="shuffled", markers=True)
+    for line, control in zip(chart, controls, strict=True):
+        line.update(marker_size=7, offsetgroup=line.name)
+        control.update(line={"dash": "dot", "width": 1.5}, marker_size=4, offsetgroup=line.name)
+        control.update(name="shuffled text", showlegend=single)
+    nowhere = np.full((1, 2), np.nan)
+    dots, dashes = {"color": MUTED, "dash": "dot"}, {"color": INK, "width": 1, "dash": "dash"}
+    keys = {BASELINE: dashes} if single else {"shuffled text": dots, BASELINE: dashes}
+    chart += controls + [
+        scatter(nowhere, "lines", name=name, line=line, showlegend=True)
+        for name, line in keys.items()
+    ]
+
+    def each(said: Iterable[str], joint: str = "; ") -> str:
+        return joint.join(dict.fromkeys(said))
+
+    runs = [curve.example for curve in curves.values()]
+    notes = [
+        f"{each(run.corpus for run in runs)}. The same {len(first.classes):,} words throughout;",
+        "one that a sample lacks counts as wrong.",
+        f"Means of {each((curve.sampling for curve in curves.values()), ', or ')}.",
+        "Bars are 95% intervals over those texts.",
+        "A point that takes all the text has none." * bool(points["low"].isna().any()),
+        each((f"{Recipe.of(run).describe(seeds=False)}." for run in runs), " "),
+        classes_note(first.classes),
+        caption,
+    ]
+    page = Page(title, " ".join(filter(None, notes)), [*tables, "shuffled text", BASELINE], **ROOM)
+    yaxis = _scale(f"{first.example.k}-NN accuracy", percent=True) | {"range": [0, 1.02]}
+    beside = {"scattermode": "group", "scattergap": 0.85} if xaxis.get("type") == "category" else {}
+    figure = page.figure(chart, HEIGHT, xaxis=xaxis, yaxis=yaxis, **beside)
+    figure.update_layout(legend_itemsizing="trace")  # Thickened dashes would look solid.
+    return figure.add_hline(first.baseline, line=dashes, layer="below")
+
+
 def _means(table: pd.DataFrame, x: str, y: str, color: str | None) -> tuple[pd.DataFrame, str]:
     """Give the `mean` and `std` of each `series` at each `x`, and a sentence for the caption."""
     expect(table, pd.DataFrame, "a table, as from ctm.sweep")
@@ -204,6 +283,11 @@ def _means(table: pd.DataFrame, x: str, y: str, color: str | None) -> tuple[pd.D
             raise ValueError(f"The table has no column {column!r}. Choose from {list(table)}.")
     if not is_numeric_dtype(table[y]) or table[[x, y]].dropna().empty:
         raise ValueError(f"The column {y!r} must hold numbers. Choose another, or add rows.")
+    if (infinite := np.isinf(table[y].astype(float))).any():
+        raise ValueError(
+            f"The column {y!r} is infinite where {x} is {table[x][infinite].iloc[0]}, and that "
+            "cannot be drawn. Leave that row out."
+        )
     prefix = f"{color} = " if color and is_numeric_dtype(table[color]) else ""
     series = [f"{prefix}{name}" for name in table[color]] if color else ""
     across = table[x] if is_numeric_dtype(table[x]) else list(map(str, table[x]))

@@ -77,9 +77,9 @@ def test_different_children_at_each_age_are_said_to_differ():
 
 
 def test_many_ages_are_cut_into_bands():
-    corpus = homes(*[("A", age, 50, 0) for age in range(20, 32)])
+    corpus = homes(*[("A", age + 0.37, 50, 0) for age in range(20, 32)])
     quartiles = ctm.learning_curve(corpus, CLASSES, by="Age", **QUICK).table.index
-    assert quartiles.tolist() == ["20 to 22", "22 to 25", "25 to 28", "28 to 31"]
+    assert quartiles.tolist() == ["20 to 22", "22 to 25", "25 to 28", "28 to 32"]
     with pytest.raises(ValueError, match="only 300 words"):  # A band does not hold its end.
         ctm.learning_curve(corpus, CLASSES, by="age", bands=[20, 22, 40], amounts=301)
 
@@ -131,7 +131,7 @@ def test_intervals_cover_the_truth(children, share, noise):
     ("settings", "message"),
     [
         ({"by": "height"}, "no column 'height'"),
-        ({"by": "speaker"}, "fewer than two values"),
+        ({"by": "speaker"}, "2 to 50 values of speaker"),
         ({"by": "age", "amounts": [100, 200]}, "one amount"),
         ({"by": "age", "bands": [4, 2, 0]}, "rising numbers"),
         ({"by": "age", "bands": [0, 3, 5, 9]}, "no words with age 5 to 9"),

@@ -23,6 +23,7 @@ METHODS: dict[str, Callable[..., WordVectors]] = {
     "context": context_vectors,
     "spectral": spectral_vectors,
 }
+MOST_POINTS = 50
 MOST_VALUES = 8  # A column with more numbers than this is cut into bands.
 
 
@@ -106,7 +107,7 @@ def learning_curve(
         number of words at every age.
     bands : list of numbers, optional
         Where to cut that column: ``[24, 36, 48]`` gives two bands, each without its end. Left out,
-        a column with over eight different numbers is cut at its quartiles.
+        a column with over eight different numbers is cut near its quartiles.
     amounts : int or list of int, optional
         Running words to a sample. Left out, they double up to half of the corpus. With `by` there
         is one amount, by default a third of what the smallest band has.
@@ -191,8 +192,9 @@ def _groups(corpus: Corpus, by: str | None, bands: Iterable[float] | None) -> pd
     column = find_column(corpus.segments, by, corpus.name)
     numeric = pd.api.types.is_numeric_dtype(column)
     if bands is None and numeric and column.nunique() > MOST_VALUES:
-        quartiles = column.quantile([0, 0.25, 0.5, 0.75], "lower")
-        bands = np.unique([*quartiles, np.nextafter(column.max(), np.inf)])
+        quartiles = column.quantile([0, 0.25, 0.5, 0.75, 1], "lower").to_numpy()
+        scale = max(1, 10 ** np.ceil(1 - np.log10(np.ptp(quartiles))))  # Ten steps at least.
+        bands = np.unique(np.floor(quartiles * scale) + np.array([0, 0, 0, 0, 1])) / scale
     if bands is None:
         groups = column.astype("category")
     else:
@@ -203,12 +205,15 @@ def _groups(corpus: Corpus, by: str | None, bands: Iterable[float] | None) -> pd
                 f"bands must be three or more rising numbers, such as [24, 36, 48], not {bands!r}, "
                 f"and the column {column.name} must hold numbers."
             )
-        labels = [f"{start:g} to {stop:g}" for start, stop in pairwise(edges)]
+        labels = [f"{start:.12g} to {stop:.12g}" for start, stop in pairwise(edges)]
         groups = pd.cut(column, edges, right=False, labels=labels)
     words = np.add.reduceat(corpus.is_word[corpus.type_codes()], corpus.bounds[:-1], dtype=int)
     totals = pd.Series(words).groupby(groups, observed=False).sum()
-    if len(totals) < 2:
-        raise ValueError(f"{corpus.name} has fewer than two values of {column.name} to compare.")
+    if not 2 <= len(totals) <= MOST_POINTS:
+        raise ValueError(
+            f"A curve needs 2 to {MOST_POINTS} values of {column.name}, and {corpus.name} has "
+            f"{len(totals):,}. Choose another column, or select some of its values."
+        )
     if not totals.all():
         raise ValueError(
             f"{corpus.name} has no words with {column.name} {totals.idxmin()}. Choose other bands, "

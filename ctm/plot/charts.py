@@ -1,4 +1,4 @@
-"""Plain charts on plotly.express: measurements, word frequencies and k-NN accuracy."""
+"""Plain charts on plotly.express: measurements, word frequencies, accuracy and its curves."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace

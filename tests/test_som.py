@@ -18,7 +18,8 @@ from threadpoolctl import threadpool_info
 import ctm
 from ctm._util.progress import reporting
 from ctm.som.batch import MAX_EXTRA_EPOCHS
-from ctm.som.search.exact import BoundedSearch
+from ctm.som.search.exact import nearest
+from ctm.som.search.patterns import Patterns
 from ctm.som.search.quick import QuickSearch
 
 LATTICES = ["rectangular", "hexagonal"]
@@ -39,13 +40,23 @@ def spy(monkeypatch, search, method="__call__"):
     """Record whether each call of a fast search found the winners."""
     calls, original = [], getattr(search, method)
 
-    def recorded(self, argument):
-        found = original(self, argument)
+    def recorded(*arguments):
+        found = original(*arguments)
         calls.append(found is not None)
         return found
 
     monkeypatch.setattr(search, method, recorded)
     return calls
+
+
+def use_way(monkeypatch, way):
+    """Make `way` look the least work at any size, and record its calls."""
+    patterns, tiles = {"_by_patterns": (0, np.inf), "_by_tiles": (np.inf, -np.inf)}.get(
+        way, (np.inf, np.inf)
+    )
+    monkeypatch.setattr(Patterns, "work", lambda *_: patterns)
+    monkeypatch.setattr("ctm.som.search.quick.tile_work", lambda *_: tiles)
+    return spy(monkeypatch, QuickSearch, way)
 
 
 def use_cores(monkeypatch, cores):
@@ -88,7 +99,7 @@ def test_whole_runs_on_the_fast_path_match_a_plain_loop(monkeypatch, lattice, n,
 @pytest.mark.parametrize("lattice", LATTICES)
 @pytest.mark.parametrize("neighborhood", ["gaussian", "bubble"])
 def test_convergence_with_bounds_matches_a_plain_loop(monkeypatch, lattice, neighborhood):
-    calls, vectors = spy(monkeypatch, BoundedSearch), blobs(1_500, 5)
+    calls, vectors = use_way(monkeypatch, "_by_tiles"), blobs(1_500, 5)
     options = {"lattice": lattice, "neighborhood": neighborhood}
     start = ctm.train_map(vectors, (12, 14), epochs=6, lattice=lattice)
     assert not start.converged
@@ -130,19 +141,20 @@ def two_scales(n, dims):
 
 @pytest.mark.parametrize("lattice", LATTICES)
 @pytest.mark.parametrize(
-    ("n", "dims", "shape", "radius", "path"),
+    ("n", "dims", "shape", "radius", "way"),
     [
-        (150, 60, (30, 36), (15, 8), (QuickSearch, "_by_patterns")),
-        (600, 60, (30, 36), (15, 8), (QuickSearch, "_by_patterns")),
-        (40, 3, (12, 14), (4, 2), (QuickSearch, "_by_models")),
-        (900, 3, (12, 14), (4, 2), (QuickSearch, "_by_models")),
-        (4_500, 5, (12, 14), (1, 1), (BoundedSearch, "__call__")),
+        (150, 60, (30, 36), (15, 8), "_by_patterns"),
+        (600, 60, (30, 36), (15, 8), "_by_patterns"),
+        (40, 3, (12, 14), (4, 2), "_by_models"),
+        (900, 3, (12, 14), (4, 2), "_by_models"),
+        (4_500, 5, (12, 14), (1, 1), "_by_tiles"),
+        (300, 20, (19, 23), (6, 2), "_by_tiles"),
     ],
 )
 def test_close_calls_go_as_in_the_plain_search_on_any_number_of_cores(
-    monkeypatch, lattice, n, dims, shape, radius, path
+    monkeypatch, lattice, n, dims, shape, radius, way
 ):
-    vectors, calls = two_scales(n, dims), spy(monkeypatch, *path)
+    vectors, calls = two_scales(n, dims), use_way(monkeypatch, way)
     start = ctm.train_map(vectors, shape, epochs=2, radius=radius[0] + 2, lattice=lattice).codebook
     history, models = plain.run(vectors.matrix, start, np.linspace(*radius, 12), lattice)
     codebooks = []
@@ -155,6 +167,57 @@ def test_close_calls_go_as_in_the_plain_search_on_any_number_of_cores(
     assert len(calls) >= 20
     np.testing.assert_allclose(codebooks[0], models, atol=1e-9)
     np.testing.assert_array_equal(codebooks[1:], codebooks[:1] * 3)
+
+
+@pytest.mark.parametrize(
+    ("n", "dims", "shape", "lattice"),
+    [(600, 100, (31, 37), "rectangular"), (1_100, 40, (21, 41), "hexagonal")],
+)
+def test_a_run_that_moves_on_to_tiles_scores_few_and_matches_the_plain_search(
+    monkeypatch, n, dims, shape, lattice
+):
+    vectors = ctm.context_vectors(ctm.datasets.grimm(), dims=dims // 2).top(n)
+    scored, where = [], ctm.som.search.tiles.where
+
+    def counted(table):
+        if table.shape[1] > 48:  # Tiles by inputs.
+            scored.append(table.mean())
+        return where(table)
+
+    def tile_work(lattice, n, dims, pace):
+        return 0 if pace > 0.02 else np.inf  # From a radius of about 5.
+
+    monkeypatch.setattr("ctm.som.search.tiles.where", counted)
+    monkeypatch.setattr("ctm.som.search.quick.tile_work", tile_work)
+    som = ctm.train_map(vectors, shape, epochs=50, radius=(6, 1), lattice=lattice)
+    start = ctm.train_map(vectors, shape, epochs=0, lattice=lattice).codebook
+    history, _ = plain.run(vectors.matrix, start, np.linspace(6, 1, 50), lattice)
+    assert som.changes == changes_in(history)
+    np.testing.assert_array_equal(som.winners, history[-1])
+    assert len(scored) >= 30 and np.mean(scored) < 0.4
+
+
+@pytest.mark.filterwarnings("error")
+def test_tiles_bear_a_far_model_with_no_weight(monkeypatch):
+    calls, vectors = use_way(monkeypatch, "_by_tiles"), blobs(200, 3)
+    start = np.random.default_rng(0).normal(size=(10, 20, 3))
+    start[:, 15:] = 1e25
+    som = ctm.train_map(vectors, (10, 20), epochs=2, radius=1, init=start, neighborhood="bubble")
+    expected = start
+    for _ in range(2):
+        expected = plain.epoch(vectors.matrix, expected, 1, neighborhood="bubble")
+    assert len(calls) == 2 and som.codebook.max() == 1e25
+    np.testing.assert_array_equal(
+        som.winners, plain.winners(vectors.matrix, expected.reshape(-1, 3))
+    )
+
+
+@pytest.mark.filterwarnings("ignore:overflow", "ignore:invalid value")
+@pytest.mark.parametrize("size", [2, 16, 37])
+def test_nearest_bears_inputs_that_overflow_single_precision(size):
+    inputs, models = blobs(20, 3, dtype=np.float64).matrix.copy(), blobs(size, 3, 1).matrix
+    inputs[5], inputs[-1] = 1e25, [1e60, -1e60, 0]
+    np.testing.assert_array_equal(nearest(inputs, models), plain.winners(inputs, models))
 
 
 def test_only_a_true_cycle_ends_a_run_early():
@@ -291,6 +354,23 @@ def test_online_training_follows_the_classic_rule():
         d = np.linalg.norm(points - points[plain.winners([x], models)], axis=1)
         models = models + rate * np.exp(-(d**2) / (2 * radius**2))[:, None] * (x - models)
     np.testing.assert_allclose(som.models, models)
+
+
+@pytest.mark.parametrize("offset", [0, 1e5])
+def test_a_whole_online_run_agrees_with_minisom(offset):
+    inputs, reports = blobs(130, 6, dtype=np.float64).matrix + offset, []
+    start = np.random.default_rng(1).normal(offset, size=(7, 9, 6))
+    options = {"epochs": 3, "radius": (3, 1), "init": start, "method": "online", "seed": 4}
+    som = ctm.train_map(named(inputs), (7, 9), progress=lambda *at: reports.append(at), **options)
+    models, rng = start, np.random.default_rng(4)
+    for epoch, radius in enumerate([3, 2, 1]):
+        for step, row in enumerate(rng.permutation(130), start=130 * epoch):
+            peer = MiniSom(7, 9, 6, sigma=radius, learning_rate=0.5 * (1 - step / 390))
+            peer.get_weights()[:] = models
+            peer.update(inputs[row], peer.winner(inputs[row]), 0, 1)
+            models = peer.get_weights()
+    np.testing.assert_allclose(som.codebook - offset, models - offset, atol=1e-8)
+    assert reports == sorted(set(reports)) and reports[-1] == (390, 390)
 
 
 def test_calibration_and_hits():

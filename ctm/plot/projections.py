@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import plotly.graph_objects as go
 
-from ctm._util import expect
+from ctm._util import expect, serial_blas
 from ctm.classes import Classes
 from ctm.plot.colors import MUTED
 from ctm.plot.layout.page import Page, axis, entry, scatter, strokes, swatches
@@ -48,13 +48,7 @@ def mds(
 
     The options are those of `word_map`.
     """
-    from scipy.spatial.distance import pdist, squareform
-    from sklearn.manifold import smacof
-
-    matrix = _matrix(vectors, "mds")
-    distances = pdist(matrix)
-    points = smacof(squareform(distances), init=_components(matrix)[0], n_init=1, eps=1e-6)[0]
-    stress = np.linalg.norm(pdist(points) - distances) / np.linalg.norm(distances)
+    points, stress = _scaling(_matrix(vectors, "mds"))
     method = f"Metric multidimensional scaling of Euclidean distances; stress {stress:.2f}."
     return _cloud(vectors, points, ["dimension 1", "dimension 2"], method, classes, glosses, title)
 
@@ -130,6 +124,28 @@ def _components(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     model = PCA(2, random_state=0)
     padded = np.pad(matrix, [(0, 0), (0, max(0, 2 - matrix.shape[1]))])
     return model.fit_transform(padded), model.explained_variance_ratio_
+
+
+def _scaling(matrix: np.ndarray) -> tuple[np.ndarray, float]:
+    """Find points in a plane whose distances fit the rows' best, and the stress that remains."""
+    from scipy.optimize import minimize
+    from scipy.spatial.distance import pdist, squareform
+
+    distances = pdist(matrix)
+    unit = distances.mean()  # The search's steps and limits then suit vectors of any length.
+    distances /= unit
+
+    def misfit(flat: np.ndarray) -> tuple[float, np.ndarray]:
+        points = flat.reshape(-1, 2)
+        apart = pdist(points)
+        excess = apart - distances
+        pulls = squareform(excess / np.maximum(apart, 1e-9))
+        return excess @ excess, 2 * (pulls.sum(axis=1)[:, None] * points - pulls @ points).ravel()
+
+    start = _components(matrix)[0].ravel() / unit
+    with serial_blas():
+        best = minimize(misfit, start, jac=True, method="L-BFGS-B", options={"ftol": 1e-6})
+    return best.x.reshape(-1, 2) * unit, np.sqrt(best.fun) / np.linalg.norm(distances)
 
 
 def _branches(tree: np.ndarray, order: np.ndarray) -> np.ndarray:

@@ -34,7 +34,8 @@ class Tally:
             nodes = np.concatenate([winners[moved], self.winners[moved]])
             signs = np.repeat([1.0, -1.0], len(moved))
         self.winners, self.counts = winners, np.bincount(winners, minlength=len(self.counts)) * 1.0
-        order = nodes.argsort(kind="stable")
+        # Small integer types get a quicker sort.
+        order = nodes.astype(np.min_scalar_type(len(self.counts))).argsort(kind="stable")
 
         def add(part: slice) -> tuple[np.ndarray, np.ndarray]:
             some = order[part]
@@ -108,7 +109,7 @@ class Gaussian:
     def models_from_inputs(self, nodes: np.ndarray, inputs: np.ndarray) -> np.ndarray:
         """Make the models of a few nodes that have weight, straight from a few inputs."""
         (row, x), (rows, xs) = self.lattice.place(nodes), self.lattice.place(self.winners)
-        kernel = self.down[row[:, None], rows] * self.across[x[:, None], xs]
+        kernel = self.down[row].take(rows, axis=1) * self.across[x].take(xs, axis=1)
         return kernel @ inputs / self.weights[nodes, None]
 
     def models_from_sums(self, nodes: np.ndarray, tally: Tally) -> np.ndarray:

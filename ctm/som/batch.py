@@ -1,7 +1,6 @@
 """The batch rule: find every input's winner, then average the inputs around each node.
 
-There are three ways to find the winners, and all give the same ones: `nearest` scores every node,
-`QuickSearch` serves while the radius falls, and `BoundedSearch` once the models hardly move.
+`QuickSearch` finds the same winners as `nearest`, which scores every node, with less work.
 """
 
 from functools import cached_property
@@ -12,7 +11,7 @@ import numpy as np
 from ctm._util import Report
 from ctm.som.averaging import NO_WEIGHT, Gaussian, Tally, bubble_models
 from ctm.som.lattice import Lattice
-from ctm.som.search.exact import BoundedSearch, nearest
+from ctm.som.search.exact import nearest
 from ctm.som.search.quick import QuickSearch
 
 MAX_EXTRA_EPOCHS = 500
@@ -27,7 +26,6 @@ class Batch:
         self.inputs, self.winners, self.lattice = inputs, winners, lattice
         self.changes: list[int] = []
         self._tally = Tally(inputs, lattice)
-        self._bounded: BoundedSearch | None = None
         self._made: np.ndarray | Gaussian = models  # Or the kernel that would give them.
 
     def train(
@@ -41,9 +39,11 @@ class Batch:
                 if (state := self._state(radius, neighborhood)) in seen:
                     break
                 seen.add(state)
-            coming = schedule[epoch : epoch + 3]
-            steady = (coming == [radius] * 3 and radius < 3) or epoch > len(radii)
-            winners = self._epoch(radius, neighborhood, steady, last=not coming)
+            self._average(radius, neighborhood, final=epoch >= len(radii))
+            pace = np.ptp(schedule[max(0, epoch - 2) : max(2, epoch)]) / radius
+            winners = self._quick(self._made, self.winners, pace, len(schedule) - epoch)
+            if winners is None:
+                winners = nearest(self.inputs, self.models)
             self.changes.append(int(np.count_nonzero(winners != self.winners)))
             self.winners = winners
             if epoch >= len(radii) and radius == hold and not self.changes[-1]:
@@ -71,22 +71,18 @@ class Batch:
         state.update(self._tally.sums.view(np.uint64).sum(axis=1).data)  # Adding bits is quick.
         return state.digest()
 
-    def _epoch(self, radius: float, neighborhood: str, steady: bool, last: bool) -> np.ndarray:
+    def _average(self, radius: float, neighborhood: str, final: bool) -> None:
+        """Make the next models, or only their kernel if the run goes on and all have weight."""
         if neighborhood == "bubble":
             self._tally.move(self.winners)
             self._made = bubble_models(self.lattice, radius, self._tally, self.models)
+            return
+        kernel = Gaussian(self.lattice, radius, self.winners)
+        least = kernel.weights.min()
+        if final or least < 1e-9:  # Single precision cannot carry such faint weights.
+            self._made = kernel.models(self._tally, self.models if least < NO_WEIGHT else None)
         else:
-            kernel = Gaussian(self.lattice, radius, self.winners)
-            if not (steady or last or self._bounded) and (found := self._quick(kernel)) is not None:
-                self._made = kernel
-                return found
-            previous = self.models if kernel.weights.min() < NO_WEIGHT else None
-            self._made = kernel.models(self._tally, previous)
-        if steady and not self._bounded and len(self.inputs) >= 1_000:
-            self._bounded = BoundedSearch(self.inputs, self.winners, self.lattice)
-        if self._bounded:
-            return self._bounded(self.models)
-        return nearest(self.inputs, self.models)
+            self._made = kernel
 
     @cached_property
     def _quick(self) -> QuickSearch:

@@ -1,6 +1,5 @@
 """Train a map: check the settings, choose a start, and run the batch or the online rule."""
 
-import warnings
 from dataclasses import asdict
 
 import numpy as np
@@ -9,6 +8,7 @@ from ctm._util import Report, blocks, reporting, serial_blas
 from ctm._util.checks import expect, one_of, whole_number, yes_or_no
 from ctm.som.batch import Batch
 from ctm.som.lattice import Lattice
+from ctm.som.online import train_online
 from ctm.som.search.exact import nearest
 from ctm.som.start import linear_start, random_start
 from ctm.som.wordmap import Training, WordMap
@@ -81,7 +81,7 @@ def train_map(
     with serial_blas(), reporting("Training the map", progress, unit) as report:
         models, winners = _start(inputs, grid, init, seed)
         if online:
-            models = train_online(inputs, models, grid, radii, seed, report)
+            models = train_online(inputs, models, grid, radii, LEARNING_RATE, seed, report)
             winners = nearest(inputs, models)
         else:
             batch = Batch(inputs, models, winners, grid)
@@ -147,30 +147,3 @@ def _start(
         shadows = np.vstack([(inputs[part] - mean) @ axes.T for part in blocks(len(inputs), 256)])
         return mean + coordinates @ axes, nearest(shadows, coordinates)
     return models, nearest(inputs, models)
-
-
-def train_online(
-    inputs: np.ndarray,
-    models: np.ndarray,
-    lattice: Lattice,
-    radii: list[float],
-    seed: int,
-    report: Report,
-) -> np.ndarray:
-    """Present the inputs in a new random order at each radius, with a rate falling towards 0."""
-    from minisom import MiniSom
-
-    n = len(inputs)
-    falling = {"learning_rate": LEARNING_RATE, "decay_function": "linear_decay_to_zero"}
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Warning: sigma")  # Wide starting radii are intended.
-        som = MiniSom(*lattice.shape, inputs.shape[1], **falling)
-    # MiniSom accepts only its own three schedules for the radius, and none of them is ours.
-    som._sigma_decay_function = lambda sigma, step, steps: radii[step // n]
-    som.get_weights()[:] = models.reshape(*lattice.shape, -1)
-    rng, steps = np.random.default_rng(seed), len(radii) * n
-    for epoch in range(len(radii)):
-        for step, row in enumerate(rng.permutation(n), start=epoch * n):
-            som.update(inputs[row], som.winner(inputs[row]), step, steps)
-            report(step + 1, steps)
-    return som.get_weights().reshape(models.shape)

@@ -25,7 +25,7 @@ def _patterns(count: int, spacing: float, stage: int) -> tuple[np.ndarray, float
     squares, vectors = np.linalg.eigh(narrow @ narrow + wide @ wide)
     shares = np.sqrt(np.maximum(squares, 0) / squares[-1])
     # Narrow bells leave neighboring nodes' scores far apart, so they can spare more patterns.
-    kept = shares > max(2e-7, 1e-4 / STEP ** (2 * stage))
+    kept = shares > max(1e-7, 1.5e-4 / STEP ** (2.5 * stage))
     return vectors[:, kept], shares[~kept].max(initial=0)
 
 
@@ -41,19 +41,21 @@ class Patterns:
         self.down, self.across = down.astype(F32), across.astype(F32)
         self.smoothed = (kernel.down @ down).astype(F32), (kernel.across @ across).astype(F32)
         # The last factor is measured, with room to spare: narrow bells lose less than the bound.
-        self.error = ROUNDING + (lost_down + lost_across) * min(2, kernel.radius / 8)
+        self.error = ROUNDING + (lost_down + lost_across) * min(5, kernel.radius / 4)
 
     @classmethod
-    def if_quicker(cls, kernel: Gaussian, n: int, dims: int) -> "Patterns | None":
-        """Give the patterns, unless scoring `n` inputs on the models themselves is less work."""
-        lattice = kernel.lattice
-        if max(lattice.shape) > MAX_SIDE or kernel.radius <= 1:
-            return None
-        patterns = cls(kernel)
-        pairs, sides = patterns.tall * patterns.wide, sum(lattice.shape)
-        work = n * (pairs * (dims + lattice.rows) + 2 * lattice.size * patterns.wide)
-        work += dims * (2 * pairs * min(n, 200) + 4 * lattice.rows * patterns.wide**2)
-        return patterns if work < 0.9 * (n + 2 * sides) * lattice.size * dims else None
+    def if_sound(cls, kernel: Gaussian) -> "Patterns | None":
+        """Give the patterns, unless they would be too slow to find or too rough."""
+        side, nodes = max(kernel.lattice.shape), kernel.lattice.size
+        # Patterns span the whole map, so they lose the nodes that have far less weight than most.
+        even = kernel.weights.min() > 1e-3 * len(kernel.winners) / nodes
+        return cls(kernel) if even and side <= MAX_SIDE and 1 < kernel.radius <= 4 * side else None
+
+    def work(self, n: int, dims: int) -> float:
+        """Estimate the multiplications that it takes to score `n` inputs."""
+        rows, pairs = self.lattice.rows, self.tall * self.wide
+        each = pairs * (dims + rows) + self.lattice.size * (1.3 * self.wide + 12)
+        return n * each + dims * (2 * pairs * min(n, 200) + 4 * rows * self.wide**2)
 
     def parts_of_inputs(self, inputs: np.ndarray) -> np.ndarray:
         """Sum the inputs under each pair of smoothed patterns, shaped (pairs, dims)."""
@@ -68,13 +70,13 @@ class Patterns:
         return (down.T @ by_row.reshape(len(down), -1)).reshape(-1, sums.shape[1])
 
     def by_row(self, parts: np.ndarray, inputs: np.ndarray) -> np.ndarray:
-        """Give each input's `wide` products and a 1, by row: shaped (rows, inputs, wide + 1)."""
+        """Give each input's `wide` products and a 1, by row: shaped (rows, wide + 1, inputs)."""
         rows, n = self.lattice.rows, len(inputs)
         out = np.empty((rows, self.wide + 1, n), F32)
         out[:, -1] = 1
         products = (parts @ inputs.T).reshape(self.tall, -1)
         np.matmul(self.down, products, out=out.reshape(rows, -1)[:, :-n])
-        return out.mT
+        return out
 
     def table(self, parts: np.ndarray) -> tuple[np.ndarray, float]:
         """Make, for each row, the matrix that turns `by_row` into scores.
@@ -90,6 +92,5 @@ class Patterns:
         vectors = (self.down @ parts.reshape(self.tall, -1)).reshape(rows, self.wide, -1)
         products = vectors @ vectors.copy().mT  # Without the copy, numpy picks a slower routine.
         table[:, -1] = np.einsum("rwc,rwc->rc", products @ mix, mix) / -2
-        return table, math.sqrt(np.vdot(parts, parts) / rows / len(self.across)) * float(
-            scale.max()
-        )
+        size = math.sqrt(np.vdot(parts, parts) / rows / len(self.across)) * float(scale.max())
+        return table.mT, size

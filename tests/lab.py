@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import secrets
 import shutil
 import subprocess
@@ -11,6 +12,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import nbformat
+from playwright.sync_api import expect, sync_playwright
 
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
 PATIENCE = 120  # Seconds. Only a failing run waits this long.
@@ -23,8 +25,6 @@ _SETTINGS = {
 
 @contextmanager
 def chromium():
-    from playwright.sync_api import expect, sync_playwright
-
     expect.set_options(timeout=PATIENCE * 1000)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM)
@@ -77,7 +77,7 @@ def jupyterlab(folder):
 
 
 def run_notebook(browser, server, path, *cells):
-    """Write a notebook, open it in a workspace of its own, and run it until a figure shows."""
+    """Write a notebook, open it in a workspace of its own, and run it until something shows."""
     kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
     made = [nbformat.v4.new_code_cell(cell) for cell in cells]
     nbformat.write(nbformat.v4.new_notebook(cells=made, metadata=kernel), path)
@@ -88,7 +88,8 @@ def run_notebook(browser, server, path, *cells):
             === 'idle'"""
     )
     command(page, "notebook:run-all-cells")
-    page.locator(".js-plotly-plot .main-svg, [data-mime-type$='stderr']").first.wait_for()
+    stderr = "[data-mime-type$='stderr']"
+    page.locator(f".js-plotly-plot .main-svg, .ctm-form, {stderr}").first.wait_for()
     return page
 
 
@@ -124,3 +125,26 @@ def set_slider(page, description, value):
     readout = control(page, description).locator(".widget-readout")
     readout.fill(str(value))
     readout.press("Enter")
+
+
+def browse(form, path, row="Texts"):
+    """Pick a file or folder with the mouse, going down from where the form's browser stands."""
+    field(form, row).get_by_role("button", name="Browse…").click()
+    place, browser = form.locator(".ctm-browser input"), form.locator(".ctm-browser")
+    browser.wait_for()
+    while not path.is_relative_to(here := Path(place.input_value())):
+        browser.get_by_role("button", name="Up").click()
+        expect(place).to_have_value(str(here.parent))
+    for name in path.relative_to(here).parts:
+        if (here := here / name).is_dir():
+            browser.get_by_role("option", name=f"{name}/", exact=True).click()
+            expect(place).to_have_value(str(here))
+        else:
+            browser.get_by_role("option", name=name, exact=True).click()
+    confirm = "Add this whole folder" if path.is_dir() else re.compile("Add 1 file|Use this file")
+    browser.get_by_role("button", name=confirm).click()
+
+
+def field(form, label):
+    """Find the row of a form that has this label."""
+    return form.locator(f".ctm-row:has(> .widget-label:text-is('{label}'))")

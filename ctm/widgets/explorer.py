@@ -4,6 +4,7 @@ import ipywidgets as ui
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
+import traitlets
 
 from ctm._util import expect
 from ctm.classes import Classes, corrected
@@ -68,6 +69,8 @@ def explore(
 
 class Explorer(Board):
     """The widget that `explore` returns. It only passes events between its parts."""
+
+    shown = traitlets.Instance(Run)  # The run on the screen, for others to observe.
 
     def __init__(
         self,
@@ -148,7 +151,7 @@ class Explorer(Board):
     def _show(self, run: Run) -> None:
         """Put a map on the screen, keeping to the words that were marked."""
         with self._drawing:
-            self._run, self._bounds = run, None
+            self.shown, self._bounds = run, None
             self.score.value = score_card(run.som, self.naming.classes)
             self.controls.count(run.vectors)
             if self._missed:
@@ -159,7 +162,7 @@ class Explorer(Board):
 
     def _picture(self) -> Picture:
         look = self.view.value, self.english.value, self._marked, self._bounds, self._size
-        return Picture(self._run.som, self.naming.classes, self._glosses, *look)
+        return Picture(self.shown.som, self.naming.classes, self._glosses, *look)
 
     def _figure(self) -> go.Figure:
         if self._code_panel.layout.display != "none":
@@ -170,12 +173,12 @@ class Explorer(Board):
 
     def _zoom(self, bounds: Bounds | None) -> None:
         with self._drawing:
-            self._bounds = bounds and within(bounds, whole(self._run.som.lattice))
+            self._bounds = bounds and within(bounds, whole(self.shown.som.lattice))
             self._draw()
 
     def _click(self, x: float, y: float, panel: int, word: int | None) -> None:
         with self._drawing:
-            som = self._run.som
+            som = self.shown.som
             if word is not None and word < len(som.words):
                 self._mark([som.words[word]])
                 return
@@ -186,7 +189,7 @@ class Explorer(Board):
     def _select(self, points: Outline, panel: int) -> None:
         """Mark the words in a region: where a label has moved off its node, by the label."""
         with self._drawing:
-            som = self._run.som
+            som = self.shown.som
             places = som.lattice.xy[som.winners]
             for trace in self._last.select_traces({"mode": "text"}):
                 if trace.customdata and self.view.value != HITS:
@@ -196,7 +199,7 @@ class Explorer(Board):
 
     def _find(self) -> None:
         with self._drawing:
-            found, misses = search(self.search.value, self._run, self._corpus, self._glosses)
+            found, misses = search(self.search.value, self.shown, self._corpus, self._glosses)
             self._bounds = None if found else self._bounds
             self._mark(found, misses)
             self._missed = bool(misses)
@@ -207,7 +210,7 @@ class Explorer(Board):
         """Highlight `words`, and show the card of the one word or of the set."""
         with self._drawing:
             self._marked, self._region, self._by_mouse = words, region, by_mouse
-            run, card, self._missed = self._run, "", False
+            run, card, self._missed = self.shown, "", False
             self._word.show(words[0] if len(words) == 1 else None, run.som, self.naming.classes)
             self.naming.offer(words if len(words) > 1 else [], by_mouse)
             if len(words) == 1:
@@ -222,12 +225,12 @@ class Explorer(Board):
 
     def _reclassed(self) -> None:
         with self._drawing:
-            self.score.value = score_card(self._run.som, self.naming.classes)
+            self.score.value = score_card(self.shown.som, self.naming.classes)
             one = len(self._marked) == 1  # A set's highlights would hide its new color.
             self._mark(self._marked if one else [])
 
     def _code(self) -> str:
-        making = script(self._run, self._corpus, self._ready, self.naming.classes)
+        making = script(self.shown, self._corpus, self._ready, self.naming.classes)
         return "\n".join([*making, *self._picture().code()])
 
     def _copy(self) -> None:

@@ -10,6 +10,7 @@ from ctm.corpus import Corpus
 from ctm.recipe import Recipe, Run
 from ctm.vectors import WordVectors
 from ctm.widgets.board import FULL
+from ctm.widgets.panel import in_plain_words
 
 
 class _Superseded(Exception):
@@ -71,6 +72,5 @@ class Trainer:
         except Exception as error:  # In a thread, nobody would see it otherwise.
             if run:  # It could be trained but not drawn.
                 self._show(self.run)
-            reason = (str(error) or repr(error)).replace("min_count", "the threshold")
-            self._complain(f"{reason} This is still the last good map.")
+            self._complain(f"{in_plain_words(error)} This is still the last good map.")
         self.progress.layout.visibility = "hidden"

@@ -14,6 +14,8 @@ from ctm._util.files import NOTEBOOKS
 
 __all__ = ["browser", "server"]  # Fixtures.
 
+CHIP = "div.jupyter-widget-tag"
+
 
 def upload(form, row, path):
     with form.page.expect_file_chooser() as dialog:
@@ -22,7 +24,7 @@ def upload(form, row, path):
 
 
 def cross(form, label):
-    form.locator(".jupyter-widget-tag", has_text=label).locator("i").click()
+    form.locator(CHIP, has_text=label).locator("i").click()
 
 
 def test_notebook_07_from_a_zip_of_word_files_to_saved_results(browser, server, tmp_path):
@@ -66,7 +68,7 @@ def test_two_forms_keep_their_own_choices_over_a_restart(browser, server, tmp_pa
     lab.browse(second, server[0] / "empty.txt")
     expect(second.locator(".ctm-problem")).to_have_text(re.compile("^empty.txt: the file is empty"))
     lab.browse(second, folder / "talk.csv")
-    expect(second.locator(".jupyter-widget-tag")).to_have_count(2)
+    expect(second.locator(CHIP)).to_have_count(2)
     cross(second, "empty.txt")
     expect(second).to_contain_text("140 words")
     left, right = first.bounding_box(), second.bounding_box()
@@ -77,7 +79,7 @@ def test_two_forms_keep_their_own_choices_over_a_restart(browser, server, tmp_pa
     page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
     lab.command(page, "notebook:run-all-cells")
     labels = ["$my$ <b>texts/", "speaker: CHI", "kinds.csv", "talk.csv"]
-    expect(page.locator(".jupyter-widget-tag")).to_have_text(labels)
+    expect(page.locator(CHIP)).to_have_text(labels)
     expect(first).to_contain_text("for 1 of the 22 words")
     cross(first, "speaker: CHI")
     expect(first).to_contain_text("140 words")

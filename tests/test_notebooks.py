@@ -90,8 +90,9 @@ def test_student_copies_run_on_a_users_own_bnu_and_mcrc(number, made_up, tmp_pat
 
 @pytest.mark.parametrize("name", ["eve.cha", "pku-raw-gbk.txt", "hi_pud-ud-test.conllu"])
 def test_your_own_corpus_on_real_files(samples, name, tmp_path):
-    output = run(NOTEBOOKS[7], tmp_path, [('path = r""', f"path = {str(samples / name)!r}")])
-    assert f"We analyzed {name}" in output
+    ctm.choose_texts(home=tmp_path / "uploads").add(samples / name)
+    run(NOTEBOOKS[7], tmp_path, [("study.results", "study.results.press()")])
+    assert f"We analyzed {name}" in (tmp_path / "results/1/methods.txt").read_text(encoding="utf-8")
     som = ctm.load(tmp_path / "results" / "1" / "map.npz")
     rows = (tmp_path / "results" / "1" / "vectors.csv").read_text(encoding="utf-8").splitlines()
     assert len(rows) > len(som.words) > 100

@@ -142,3 +142,19 @@ def test_too_little_text_is_one_sentence():
     form.add(written("a.txt", "owl"))
     study.start.press()
     assert said(study.start.problem) == "There is too little running text to map. Add more texts."
+
+
+def test_the_spelling_box_is_for_spectral_vectors_alone(form):
+    explorer = ctm.explore(form.corpus, **SMALL)
+    controls = explorer.controls
+    assert controls.spelling.disabled and not controls.spelling.value
+    controls.vectors.value = "spectral"
+    plain = explorer.vectors.matrix
+    assert not controls.spelling.disabled
+    controls.spelling.value = True
+    spelled = ctm.spectral_vectors(form.corpus, 3, spelling=True).matrix
+    assert np.array_equal(explorer.vectors.matrix, spelled) and not np.array_equal(plain, spelled)
+    assert "spelling=True" in explorer.code
+    controls.vectors.value = "hal"
+    assert controls.spelling.disabled and not controls.spelling.value
+    assert "hal_vectors" in explorer.code and not explorer.problem.value

@@ -50,6 +50,9 @@ class MapControls:
         self.seed = _slider("Seed", given["seed"], 0, 99, "Another seed, another trial")
         self.vectors = ui.Dropdown(description="Vectors", options=NAMES, value=vectors, layout=FULL)
         self.vectors.tooltip = "How a word's contexts become numbers"
+        self.spelling = ui.Checkbox(given["spelling"], description="Spelling", layout=FULL)
+        self.spelling.tooltip = "With spectral vectors, words spelled alike inform one another"
+        self.spelling.disabled = vectors != "spectral"
         start = first.training.radius[0]
         ends = {"min": min(0.5, start), "max": max(50, start), "step": 0.1, "readout_format": ".1f"}
         self.radius = ui.FloatSlider(start, description="Radius", continuous_update=False, **ends)
@@ -57,7 +60,8 @@ class MapControls:
         self._shown_radius, self._last_radius = first.training.radius
         self.kept = ui.HTML()
         always = [self.words, self.rows, self.cols, self.epochs, self.radius, self.seed]
-        self.all = [self.min_count, self.kept, *always, self.vectors] if first.method else always
+        with_method = [self.min_count, self.kept, *always, self.vectors, self.spelling]
+        self.all = with_method if first.method else always
 
     def watch(self, action: Callable[[], None]) -> None:
         """Call `action` once for each change that the reader makes."""
@@ -75,8 +79,17 @@ class MapControls:
                 self._shown_radius, self._first_size = first, self.rows.value + self.cols.value
                 action()
 
+        def switched() -> None:
+            self.spelling.disabled = self.vectors.value != "spectral"
+            if self.spelling.value:
+                self.spelling.value = False  # This calls the action.
+            else:
+                action()
+
         watch([self.radius], moved)
-        watch([each for each in self.all if each not in (self.radius, self.kept)], action)
+        watch([self.vectors], switched)
+        plain = set(self.all) - {self.radius, self.vectors, self.kept}
+        watch(plain, action)
         watch([self.rows, self.cols], resized)
 
     def count(self, vectors: WordVectors) -> None:
@@ -89,7 +102,7 @@ class MapControls:
         if radius and radius[0] != radius[1] and sum(shape) != self._first_size:
             first, last = radius  # The first stays in proportion to rows plus columns.
             radius = max(last, round(first * sum(shape) / self._first_size, 1)), last
-        names = ["vectors", "min_count", "words", "epochs", "seed"]
+        names = ["vectors", "spelling", "min_count", "words", "epochs", "seed"]
         settings = {name: getattr(self, name).value for name in names}
         settings |= {} if seed is None else {"seed": seed}
         return plan(self.source, shape=shape, radius=radius, **settings)

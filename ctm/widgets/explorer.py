@@ -37,6 +37,7 @@ def explore(
     epochs: int = 200,
     radius: float | tuple[float, float] | None = None,
     vectors: str | WordVectors = "context",
+    spelling: bool = False,
     seed: int = 0,
 ) -> "Explorer":
     """Make a map of `corpus` with sliders, and search it, zoom it and read its words in context.
@@ -44,7 +45,8 @@ def explore(
     The keywords are the controls' starting values. On Grimm, the defaults give Zhao et al.'s map.
     `min_count` starts at 3, unless the corpus is tiny or huge, and `words` at 300; `shape` follows
     from the number of words, and the first `radius` from the shape. `vectors` is "context",
-    "quintuplets", "hal" or "spectral". `classes` and `glosses` are as for `ctm.plot.word_map`.
+    "quintuplets", "hal" or "spectral", and only the last can use `spelling`. `classes` and
+    `glosses` are as for `ctm.plot.word_map`.
 
     Ready vectors can take the place of the corpus. Given as `vectors` beside a corpus, they are
     narrowed to its words, and it supplies the lines of text.
@@ -60,10 +62,10 @@ def explore(
         source, text, ready, vectors = vectors.within(corpus), corpus, vectors, "context"
     else:
         text = corpus
-    if ready is not None and (min_count is not None or vectors != "context"):
+    if ready is not None and (min_count is not None or spelling or vectors != "context"):
         raise ValueError("Ready vectors have no threshold or method to choose. Leave those out.")
     given = {"words": words, "shape": shape, "epochs": epochs, "radius": radius, "seed": seed}
-    controls = MapControls(source, str(vectors), min_count, **given)
+    controls = MapControls(source, str(vectors), min_count, spelling=spelling, **given)
     return Explorer(text, ready, controls, classes, glosses)
 
 

@@ -118,7 +118,7 @@ def test_lab_never_overwrites_edits(tmp_path):
     (folder / "00_how_it_works.ipynb").unlink()
     main(["lab", "--copy-only"])
     assert (folder / WALKTHROUGH).read_text() == "my edits"
-    assert len(list(folder.glob("*.ipynb"))) == 9
+    assert len(list(folder.glob("*.ipynb"))) == len(list(NOTEBOOKS.glob("*.ipynb")))
     for notebook in folder.glob("*.ipynb"):
         for link in re.findall(r"\]\(([\w./]+)\)", notebook.read_text(encoding="utf-8")):
             assert (folder / link).exists()
@@ -142,18 +142,16 @@ def test_the_wheel_opens_its_notebooks_behind_a_token_on_loopback(tmp_path):
         wheel.extractall(tmp_path / "site")
     (tmp_path / "site" / "ctm" / "notebooks" / "99_only_in_the_wheel.ipynb").write_text("{}")
     (tmp_path / "jupyter_server_config.py").write_text("c.ServerApp.ip = '127.0.0.2'")
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
     folders = {"PYTHONPATH": "site", "JUPYTER_CONFIG_DIR": ".", "JUPYTER_RUNTIME_DIR": "run"}
     with subprocess.Popen(
-        [sys.executable, "-m", "ctm", "lab", "--no-browser", f"--port={port}"],
+        [sys.executable, "-m", "ctm", "lab", "--no-browser", "--port=0"],
         env=os.environ | {name: str(tmp_path / folder) for name, folder in folders.items()},
         stderr=subprocess.PIPE,
         text=True,
     ) as server:
         try:
             announced = next(line for line in server.stderr if "token=" in line)
-            assert f"127.0.0.1:{port}/lab/tree/{WALKTHROUGH}?token=" in announced
+            port = int(re.search(rf"127.0.0.1:(\d+)/lab/tree/{WALKTHROUGH}\?token=", announced)[1])
             address = f"http://127.0.0.1:{port}/api/contents"
             token = announced.split("token=")[1].strip()
             for _ in range(300):  # Jupyter announces its address just before it listens.

@@ -12,7 +12,7 @@ from nbclient import NotebookClient
 
 import ctm
 from ctm._util.files import NOTEBOOKS, ROOT
-from ctm.cli.lab import copy_notebooks
+from ctm.cli.handouts import hand_out
 from ctm.datasets.sources import obtain
 
 NOTEBOOKS = sorted(NOTEBOOKS.glob("*.ipynb"))
@@ -26,7 +26,7 @@ sys.addaudithook(refuse)
 """
 
 
-@pytest.fixture(scope="module", autouse=True)
+@pytest.fixture(scope="session", autouse=True)
 def fetched():
     subprocess.run([sys.executable, "-m", "ctm", "fetch"], check=True)
     ctm.datasets.bnu()
@@ -82,7 +82,7 @@ def made_up(tmp_path_factory):
 
 @pytest.mark.parametrize("number", range(6))
 def test_student_copies_run_on_a_users_own_bnu_and_mcrc(number, made_up, tmp_path):
-    copy_notebooks(tmp_path, student=True)
+    hand_out(tmp_path, student=True)
     output = run(tmp_path / NOTEBOOKS[number].name, tmp_path, CTM_DATA=str(made_up))
     assert "stand-in" not in output
     assert ["600 generated", "Grimm", "BNU, grade1.txt", *["MCRC (your own"] * 3][number] in output
@@ -118,6 +118,8 @@ def test_saved_outputs_are_fit_to_publish(path):
     code = [cell for cell in notebook.cells if cell.cell_type == "code"]
     assert [cell.execution_count for cell in code] == list(range(1, len(code) + 1))
     assert "widgets" not in notebook.metadata
+    for cell in (cell for cell in code if "solution" in cell.metadata.get("tags", [])):
+        assert cell.metadata.jupyter == {"source_hidden": True, "outputs_hidden": True}
     for output in (output for cell in code for output in cell.outputs):
         assert output.output_type != "error" and output.get("name") != "stderr"
         data = dict(output.get("data", {}))

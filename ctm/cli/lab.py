@@ -1,20 +1,16 @@
 """Open the notebooks in JupyterLab.
 
-The notebooks are copied into a working folder, never over a file that is already there. Jupyter
-keeps its token and listens on this machine only. Other arguments, such as --port=9000 or
---no-browser, are passed on to it.
+You work on copies, in a folder of their own. After an upgrade they are refreshed, except those that
+you have edited. Jupyter keeps its token and listens on this machine only. Other arguments, such as
+--port=9000 or --no-browser, are passed on to it.
 """
 
 import argparse
-import json
 import os
-import shutil
 from pathlib import Path
 
-from ctm._util import replacing
-from ctm._util.files import DOCS, IN_CHECKOUT, NOTEBOOKS, ROOT
-
-WALKTHROUGH = "01_grimm_walkthrough.ipynb"
+from ctm._util import counted
+from ctm.cli.handouts import COPIED, REFRESHED, WALKTHROUGH, hand_out, read_record
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -34,47 +30,32 @@ def run(options: argparse.Namespace) -> None:
         os.environ["CTM_DATA"] = str(options.data.resolve())
     elif named := os.environ.get("CTM_DATA"):
         os.environ["CTM_DATA"] = str(Path(named).expanduser().resolve())  # Kernels start elsewhere.
-    in_place = IN_CHECKOUT and Path.cwd().is_relative_to(ROOT)
-    if in_place and not (options.student or options.dir or options.copy_only):
-        folder, first = ROOT, f"notebooks/{WALKTHROUGH}"
-    else:
-        folder = options.dir or Path("ctm-student" if options.student else "ctm-notebooks")
-        first = WALKTHROUGH
-        copied, kept = copy_notebooks(folder, options.student)
-        print(f"Notebooks in {folder}: {copied} copied, {kept} already there and left as they are.")
+    folder = options.dir.expanduser() if options.dir else _working_folder(options.student)
+    done = hand_out(folder, options.student)
+    print(f"Your notebooks are in {folder.resolve()}")
+    for action, names in done.items():
+        routine = action in (COPIED, REFRESHED)
+        print(f"{action}: {counted(len(names), 'file') if routine else ', '.join(names)}")
     if not options.copy_only:
         from jupyterlab.labapp import main
 
-        main(argv=jupyter_arguments(folder, first, options.others))
+        main(argv=jupyter_arguments(folder, options.others))
 
 
-def copy_notebooks(folder: Path, student: bool = False) -> tuple[int, int]:
-    """Copy the notebooks that `folder` lacks. Return how many were copied, and how many kept."""
-    notebooks = sorted(NOTEBOOKS.glob("*.ipynb"))
-    missing = [path for path in notebooks if not os.path.lexists(folder / path.name)]
-    for path in missing:
-        text = path.read_text(encoding="utf-8").replace("](../docs/", "](docs/")
-        with replacing(folder / path.name) as copy:
-            copy.write_text(_without_solutions(text) if student else text, encoding="utf-8")
-    if not (folder / "docs").exists():  # The notebooks link to the manual.
-        shutil.copytree(DOCS, folder / "docs")
-    return len(missing), len(notebooks) - len(missing)
+def _working_folder(student: bool) -> Path:
+    """Name the working folder that we are in, if it will do, or else one inside this folder."""
+    for folder in (Path.cwd(), *Path.cwd().parents):
+        if (record := read_record(folder)) and (record["student"] or not student):
+            return folder
+    return Path("ctm-student" if student else "ctm-notebooks")
 
 
-def _without_solutions(text: str) -> str:
-    notebook = json.loads(text)
-    for cell in notebook["cells"]:
-        if "solution" in cell["metadata"].get("tags", []):
-            cell.update(source=["# Your answer:\n"], outputs=[], execution_count=None, metadata={})
-    return json.dumps(notebook, indent=1, ensure_ascii=False) + "\n"
-
-
-def jupyter_arguments(folder: Path, first: str, others: list[str]) -> list[str]:
+def jupyter_arguments(folder: Path, others: list[str]) -> list[str]:
     """Add our settings to the user's arguments, except those that the user has given."""
     ours = {
         ("--ip", "--ServerApp.ip"): "127.0.0.1",
         ("--notebook-dir", "--ServerApp.root_dir"): str(folder.resolve()),
-        ("--LabApp.default_url",): f"/lab/tree/{first}",
+        ("--LabApp.default_url",): f"/lab/tree/{WALKTHROUGH}",
         # An uploaded file travels as one message, and the usual limit is 10 MB.
         ("--ServerApp.tornado_settings",): "{'websocket_max_message_size': 524288000}",
     }

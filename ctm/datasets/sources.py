@@ -135,7 +135,8 @@ def _download(name: str) -> Path:
             raise OSError(f"{where}: {reason(error)}") from None
         except ValueError:
             raise OSError(f"{where}: the download is corrupt (wrong SHA-256)") from None
-        target.unlink(missing_ok=True)  # A damaged copy, which may once have been an input.
+        if target.exists() and not is_pinned(target):  # Another process may have just fetched it.
+            target.unlink(missing_ok=True)  # A damaged copy, which may once have been an input.
         with replacing(target) as draft:
             shutil.copyfile(found[0] if unpack else found, draft)
     mine = own(name)  # Beside the whole file, one that seemed cut short may prove to be edited.

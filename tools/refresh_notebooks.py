@@ -53,6 +53,9 @@ def refresh(path: Path) -> None:
         if cell.cell_type == "code":
             cell.outputs = [output for output in cell.outputs if _is_kept(output)]
             outputs += [output.data for output in cell.outputs if "data" in output]
+        if "solution" in cell.metadata.get("tags", []):
+            hidden = {"source_hidden": True, "outputs_hidden": True}
+            cell.metadata.update(collapsed=True, jupyter=hidden)
     for data in outputs:
         if WIDGET in data:  # A widget lives only as long as its kernel.
             data.clear()

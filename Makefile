@@ -2,13 +2,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: lab test lint notebooks bench
+.PHONY: lab fetch test lint notebooks bench
 
 lab: .venv/installed  ## Open the Grimm walkthrough. Pass options with ARGS="--port=9000".
 	$(BIN)/ctm lab $(ARGS)
 
-test: .venv/installed-tests  ## Run the tests, every notebook among them.
-	$(BIN)/python -m pytest $(ARGS)
+fetch: .venv/installed  ## Put every data set in the folder ctm-data, for a class with no network.
+	$(BIN)/ctm fetch ctm-data
+
+# Two workers share the cores, so the matrix library gets one thread. tests/conftest.py sets the order.
+test: .venv/installed-tests  ## Run the tests, every notebook among them. For one worker: ARGS=-n0.
+	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest -n2 --dist=loadgroup --no-loadscope-reorder $(ARGS)
 
 lint: .venv/installed-tests  ## Check style everywhere, and types in the package.
 	$(BIN)/ruff check .
@@ -26,13 +30,14 @@ $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
 .venv/installed: pyproject.toml | $(BIN)/python
-	@echo "Installing. The first time, this takes a minute or two."
-	$(BIN)/python -m pip install --quiet --editable .
+	@echo "Installing. The first time, this takes about half a minute."
+	$(BIN)/python tools/install.py --editable .
 	@touch $@
 
+# The tests start many processes that load most of the environment, so all of it is compiled.
 .venv/installed-tests: pyproject.toml | $(BIN)/python
-	@echo "Installing. The first time, this takes a minute or two."
-	$(BIN)/python -m pip install --quiet --editable '.[test]'
+	@echo "Installing. The first time, this takes about a minute."
+	UV_COMPILE_BYTECODE=1 $(BIN)/python tools/install.py --editable '.[test]'
 	@touch $@ .venv/installed
 
 # The peers live apart from the project. torch goes first, so that pip keeps this version.

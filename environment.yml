@@ -34,5 +34,6 @@ dependencies:
       - opencc>=1.1.9
       - pypdfium2>=5
       - pysubs2>=1.8
+      - rjieba>=0.2
       - turbohtml>=1.16
       - --editable .  # This also brings pylangacq and pypi-simple.

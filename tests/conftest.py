@@ -35,6 +35,23 @@ def same_environment():
         yield
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Start the long tests first, so that two workers finish together.
+
+    The notebooks are dealt out one by one. Any other file stays whole, and makes its fixtures once.
+    """
+
+    def turn(path):
+        return path.name != "test_notebooks.py", "import lab\n" not in path.read_text("utf-8")
+
+    turns = {path: turn(path) for path in {item.path for item in items}}
+    items.sort(key=lambda item: turns[item.path])
+    for item in items:
+        if item.path.name != "test_notebooks.py":
+            item.add_marker(pytest.mark.xdist_group(item.path.stem))
+
+
 def _no_skipping(report):
     """Under CI, everything that a test needs is there, so a skip is a failure."""
     if "CI" in os.environ and report.skipped and not hasattr(report, "wasxfail"):

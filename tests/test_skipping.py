@@ -24,15 +24,16 @@ def test_passes(): ...
 """
 
 
+@pytest.mark.parametrize("workers", ["-n0", "-n2"])
 @pytest.mark.parametrize(
     ("ci", "summary"),
     [(False, "1 passed, 4 skipped in"), (True, "1 failed, 1 passed, 3 errors in")],
 )
-def test_every_kind_of_skip_fails_under_ci(tmp_path, monkeypatch, ci, summary):
+def test_every_kind_of_skip_fails_under_ci(tmp_path, monkeypatch, ci, summary, workers):
     monkeypatch.setenv("CI", "true") if ci else monkeypatch.delenv("CI", raising=False)
     shutil.copy(Path(__file__).with_name("conftest.py"), tmp_path)
     (tmp_path / "test_some.py").write_text(SKIPS)
     (tmp_path / "test_all.py").write_text("import pytest; pytest.importorskip('no_such_module')")
-    command = [sys.executable, "-m", "pytest", "-q", "--continue-on-collection-errors"]
+    command = [sys.executable, "-m", "pytest", "-q", workers, "--continue-on-collection-errors"]
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert summary in run.stdout and run.returncode == ci

@@ -1,4 +1,7 @@
-"""Find an archive on the package index that pip is set to use."""
+"""Find an archive on the package index that pip is set to use.
+
+tools/install.py loads this file alone, before anything is installed.
+"""
 
 import os
 import re
@@ -9,26 +12,32 @@ from contextlib import suppress
 from urllib.parse import unquote_to_bytes, urlsplit
 
 Login = tuple[bytes, bytes] | None
-_SECTIONS = (":env:", "install", "download", "global")  # Of pip's settings. The first wins.
 
 
-def indexes() -> list[str]:
-    """List pip's index, then its extra ones. Without pip, only its variables count."""
-    from pypi_simple import PYPI_SIMPLE_ENDPOINT
-
+def pip_settings() -> dict[str, str]:
+    """Give pip's settings by their names, such as "index-url". Without pip, only its variables."""
     listed, loud = "", os.environ | {"PIP_QUIET": "0"}
     with suppress(OSError, subprocess.TimeoutExpired):
         command = [sys.executable, "-P", "-m", "pip", "config", "list"]
         answer = subprocess.run(command, capture_output=True, env=loud, timeout=30)
         listed = answer.stdout.decode(errors="replace")
-    settings = dict(re.findall(r"^(\S+index-url)=(['\"].*['\"])\r?$", listed, re.M))
+    found = [
+        (name, literal_eval(value))
+        for section in ("global", "download", "install")  # The last wins.
+        for name, value in re.findall(rf"^{section}\.(\S+?)=(['\"].*['\"])\r?$", listed, re.M)
+    ]
+    variables = (name for name in os.environ if name.startswith("PIP_"))
+    found += [(name[4:].lower().replace("_", "-"), os.environ[name]) for name in variables]
+    return {name: value.strip() for name, value in found if value.strip()}
 
-    def urls(name: str) -> list[str]:
-        values = [os.environ.get(f"PIP_{name.upper().replace('-', '_')}")]
-        values += [literal_eval(settings.get(f"{part}.{name}", "''")) for part in _SECTIONS]
-        return next(filter(None, values), "").split()
 
-    return [*(urls("index-url") or [PYPI_SIMPLE_ENDPOINT]), *urls("extra-index-url")]
+def indexes() -> list[str]:
+    """List pip's index, then its extra ones."""
+    from pypi_simple import PYPI_SIMPLE_ENDPOINT
+
+    settings = pip_settings()
+    first = settings.get("index-url", PYPI_SIMPLE_ENDPOINT)
+    return [first, *settings.get("extra-index-url", "").split()]
 
 
 def find_archive(project: str, archive: str, timeout: tuple[float, float]) -> tuple[str, Login]:

@@ -6,6 +6,8 @@ import typing
 from ctm import datasets
 from ctm._util import __version__
 from ctm.analysis.chance import clustering
+from ctm.analysis.comparison import compare
+from ctm.analysis.curves import learning_curve
 from ctm.analysis.frames import explain
 from ctm.analysis.knn import knn_accuracy
 from ctm.analysis.regions import clusters, compactness, decision_zones
@@ -15,7 +17,7 @@ from ctm.corpus import Corpus
 from ctm.formats import export, load, read_som_pak, read_vectors, save
 from ctm.readers import read_classes, read_corpus, read_features
 from ctm.recipe import describe, methods_paragraph
-from ctm.som import WordMap, cached_map, train_map
+from ctm.som import OccurrenceMap, WordMap, cached_map, occurrence_map, train_map
 from ctm.vectors import NeighborCounts, WordVectors, count_neighbors, hal_vectors, word_codes
 from ctm.vectors.context import context_vectors
 from ctm.vectors.spectral import spectral_vectors

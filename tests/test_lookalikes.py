@@ -17,7 +17,7 @@ SLOTS = ["adjective", "noun", "verb"]
 
 
 def language(spell, seed=0):
-    """Make three classes of 400 words, most seen once or twice, in an order that is mostly noise."""
+    """Make three classes of 400 words, most of them rare, in an order that is mostly noise."""
     rng = np.random.default_rng(seed)
     stems = ["".join(rng.choice(list(ascii_lowercase), 6)) for _ in range(1200)]
     words = np.array([spell(stem, n // 400, rng) for n, stem in enumerate(stems)]).reshape(3, 400)

@@ -1,14 +1,15 @@
 """Does a set of words cluster more than random words of the same frequencies do?"""
 
 from collections.abc import Iterable
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from ctm._util import blocks, expect, whole_number
+from ctm._util import blocks, expect, whole_number, yes_or_no
 from ctm.analysis.knn import nearby_nodes
-from ctm.som import Lattice, WordMap
+from ctm.som import A_MAP, Lattice, Map, OccurrenceMap, WordMap
 
 NEIGHBORS = 10
 DRAWS = 499  # Random sets. The least p is 1 / (DRAWS + 1).
@@ -16,7 +17,12 @@ BAND_WORDS, BAND_WIDTH = 10, 1.1  # The fewest words in a band of frequency, and
 
 
 def clustering(
-    som: WordMap, words: Iterable[str], *, among: Iterable[str] | None = None, seed: int = 0
+    som: Map,
+    words: Iterable[Any],
+    *,
+    among: Iterable[Any] | None = None,
+    same_words: bool = False,
+    seed: int = 0,
 ) -> pd.Series:
     """Test whether `words` have each other for neighbors, in one cluster or in several.
 
@@ -25,30 +31,51 @@ def clustering(
     one over the other; and `p`, from 499 such sets, so never below 0.002. They are drawn from
     `among` and the set itself, or by default from the whole map. One word alone has no score.
 
+    On a map of occurrences, all of this is of occurrences, and the random sets are any of `among`.
+    A word's occurrences lie together, so almost any tag or role beats those. With `same_words`, a
+    random set has each word just as often as the real one: the test is then of what the set's
+    contexts add to its words.
+
     `p` means nothing for words that were chosen by their place on this map.
     """
-    expect(som, WordMap, "a map from ctm.train_map")
+    expect(som, Map, A_MAP)
+    if yes_or_no("same_words", same_words) and not isinstance(som, OccurrenceMap):
+        raise ValueError(
+            "same_words is for a map of occurrences. On this one a word has one place."
+        )
     rng = np.random.default_rng(whole_number("seed", seed, 0))
-    rows = np.unique(som.vectors.rows(words))
-    result = pd.Series({"words": len(rows)}).reindex(["words", "observed", "chance", "ratio", "p"])
-    if len(rows) < 2:
+    chosen, pool = np.zeros((2, len(som.winners)), bool)
+    chosen[som.rows(words)], pool[som.rows(among)] = True, True
+    size = int(chosen.sum())
+    result = pd.Series({"words": size}).reindex(["words", "observed", "chance", "ratio", "p"])
+    if size < 2:
         return result
-    pool = np.arange(len(som.words)) if among is None else np.union1d(som.vectors.rows(among), rows)
-    occupied, home, crowd = np.unique(som.winners, return_inverse=True, return_counts=True)
-    weights = _neighbor_weights(occupied, crowd, som.lattice)
+    if not pool.any():
+        raise ValueError("among is empty, so there is nothing to compare with. Leave it out.")
+    pool |= chosen
+    crowd = np.bincount(som.winners)
+    occupied, home = np.flatnonzero(crowd), (np.cumsum(crowd > 0) - 1)[som.winners]
+    weights = _neighbor_weights(occupied, crowd[occupied], som.lattice)
 
-    band = _bands(som.frequencies.to_numpy()[pool])
-    wanted = np.bincount(band[np.searchsorted(pool, rows)], minlength=band.max() + 1)
-    # The words that can be drawn, by band and node, in the bands that the set has words in.
-    supply = sparse.coo_array((np.ones_like(band), (band, home[pool])), (len(wanted), len(crowd)))
-    supply, wanted = supply.toarray()[wanted > 0], wanted[wanted > 0]
+    # A random set takes from each band as many as the real one has.
+    if isinstance(som, WordMap):
+        band = _bands(som.frequencies.to_numpy()[pool])
+    elif same_words and isinstance(som, OccurrenceMap):
+        band = som.types[pool]
+    else:
+        band = np.zeros(pool.sum(), int)
+    wanted = np.bincount(band[chosen[pool]], minlength=int(band.max()) + 1)
+    supply = sparse.csr_array(
+        (np.ones(len(band), int), (band, home[pool])), (len(wanted), len(occupied))
+    )
+    supply, wanted = supply[np.flatnonzero(wanted)], wanted[wanted > 0]
 
-    [observed] = _pairs(np.bincount(home[rows], minlength=len(crowd))[None], weights)
+    [observed] = _pairs(np.bincount(home[chosen], minlength=len(occupied))[None], weights)
     chance, as_high = _expected_pairs(supply, wanted, weights), 0
-    for part in blocks(DRAWS, max(1, 2_000_000 // len(crowd))):
+    for part in blocks(DRAWS, max(1, 2_000_000 // len(occupied))):
         drawn = _random_hits(supply, wanted, len(range(DRAWS)[part]), rng)
         as_high += int((_pairs(drawn, weights) >= observed * (1 - 1e-9)).sum())
-    result[["observed", "chance"]] = observed / len(rows), chance / len(rows)
+    result[["observed", "chance"]] = observed / size, chance / size
     result[["ratio", "p"]] = observed / chance if chance else np.nan, (as_high + 1) / (DRAWS + 1)
     return result
 
@@ -82,27 +109,33 @@ def _bands(frequencies: np.ndarray) -> np.ndarray:
     return np.array(numbers)[kind]
 
 
-def _pairs(hits: np.ndarray, weights: sparse.csr_array) -> np.ndarray:
+def _pairs(hits: np.ndarray | sparse.csr_array, weights: sparse.csr_array) -> np.ndarray:
     """Sum the weights between different words, for each row of `hits` by node."""
-    return np.asarray(((hits @ weights - weights.diagonal()) * hits).sum(axis=1))
+    return np.asarray(((hits @ weights) * hits).sum(axis=1) - hits @ weights.diagonal())
 
 
-def _expected_pairs(supply: np.ndarray, wanted: np.ndarray, weights: sparse.csr_array) -> float:
+def _expected_pairs(
+    supply: sparse.csr_array, wanted: np.ndarray, weights: sparse.csr_array
+) -> float:
     """Give the exact mean of `_pairs` over all sets with the `wanted` words from each band."""
     sizes = supply.sum(axis=1)
     one = wanted / sizes  # The chance that a word is drawn.
     both = one * (wanted - 1) / np.maximum(sizes - 1, 1)  # And that two of one band are.
-    mean = one[:, None] * supply
-    across_bands = ((mean @ weights) * (mean.sum(axis=0) - mean)).sum()
-    return float(across_bands + both @ _pairs(supply, weights))
+    mean = one @ supply
+    independent = mean @ weights @ mean - one**2 @ supply @ weights.diagonal()
+    return max(0.0, round(independent + (both - one**2) @ _pairs(supply, weights), 10))
 
 
 def _random_hits(
-    supply: np.ndarray, wanted: np.ndarray, draws: int, rng: np.random.Generator
+    supply: sparse.csr_array, wanted: np.ndarray, draws: int, rng: np.random.Generator
 ) -> np.ndarray:
     """Count by node the words of random sets, a set in each row."""
-    hits = np.zeros((supply.shape[1], draws))
-    for available, number in zip(supply, wanted, strict=True):
-        nodes = np.flatnonzero(available)
-        hits[nodes] += rng.multivariate_hypergeometric(available[nodes], number, draws, "count").T
+    whole = wanted == supply.sum(axis=1)  # These bands leave no choice.
+    hits = np.zeros((supply.shape[1], draws)) + (whole @ supply)[:, None]
+    for band in np.flatnonzero(~whole):
+        part = slice(*supply.indptr[band : band + 2])
+        nodes, available, number = supply.indices[part], supply.data[part], wanted[band]
+        # One way takes a step for each word drawn, and the other a longer one for each node.
+        way: Literal["count", "marginals"] = "count" if number < 20 * len(nodes) else "marginals"
+        hits[nodes] += rng.multivariate_hypergeometric(available, number, draws, way).T
     return hits.T

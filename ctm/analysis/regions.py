@@ -1,19 +1,20 @@
 """Regions of a map: where each class prevails, how compact a set of words is, and clusters."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ctm._util import serial_blas, whole_number
-from ctm.classes import Classes, classes_of, with_source
-from ctm.som import WordMap
+from ctm.classes import Classes, with_source
+from ctm.som import Map, WordMap
 from ctm.som.lattice import NEAR
 
 
 def decision_zones(
-    som: WordMap,
-    classes: Classes,
+    som: Map,
+    classes: Classes | str,
     *,
     tokens: bool = False,
     balanced: bool = False,
@@ -27,11 +28,11 @@ def decision_zones(
     With `smooth`, the hits around a node count too, by Gaussian weights with that σ in nodes, up to
     about 2σ from a classed word.
     """
-    labels = classes_of(som.words, classes)
+    labels = som.labels(classes)
     names = labels.value_counts(ascending=True).index
     numbers, size = names.get_indexer(labels), som.lattice.size
     known = numbers >= 0
-    weights = som.frequencies.to_numpy()[known] if tokens else None
+    weights = som.weights(tokens)[known]
     # Row 0 stays empty, and so wins just where every class is.
     cells = (numbers[known] + 1) * size + som.winners[known]
     hits = np.bincount(cells, weights, (len(names) + 1) * size).reshape(-1, *som.shape)
@@ -45,7 +46,7 @@ def decision_zones(
     return pd.DataFrame(zones, dtype=object).rename_axis(index="row", columns="col")
 
 
-def compactness(som: WordMap, words: Iterable[str]) -> pd.Series:
+def compactness(som: Map, words: Iterable[Any]) -> pd.Series:
     """Measure how closely `words` stand together, beside a random set of the same size.
 
     Gives `words`, their number; `spread`, the mean distance in nodes between two of them; `random`,
@@ -53,13 +54,13 @@ def compactness(som: WordMap, words: Iterable[str]) -> pd.Series:
     one over the other: near 0 for a tight cluster, near 1 for chance. A single word has no spread.
     It is no test, and it misses a set that has several clusters: for both, use `clustering`.
     """
-    nodes = som.winners[np.unique(som.vectors.rows(words))]
+    nodes = som.winners[np.unique(som.rows(words))]
     spread, random = _mean_distance(som, nodes), _mean_distance(som, som.winners)
     ratio = spread / random if random else np.nan
     return pd.Series({"words": len(nodes), "spread": spread, "random": random, "ratio": ratio})
 
 
-def _mean_distance(som: WordMap, nodes: np.ndarray) -> float:
+def _mean_distance(som: Map, nodes: np.ndarray) -> float:
     """Average over all pairs, whose number at each displacement is the hits' autocorrelation."""
     if len(nodes) < 2:
         return np.nan
@@ -71,7 +72,7 @@ def _mean_distance(som: WordMap, nodes: np.ndarray) -> float:
     return float((pairs * np.hypot(down[:, None], across)).sum() / (len(nodes) * (len(nodes) - 1)))
 
 
-def clusters(som: WordMap, n: int = 8) -> pd.Series:
+def clusters(som: Map, n: int = 8) -> pd.Series:
     """Group the words into at most `n` clusters, by k-means on the models of their nodes.
 
     Returns "cluster 1" (the largest), "cluster 2" and so on by word, to use in place of classes.
@@ -83,6 +84,8 @@ def clusters(som: WordMap, n: int = 8) -> pd.Series:
     with serial_blas():
         found = kmeans.fit_predict(som.models[nodes], sample_weight=crowd)[home]
     rank = np.argsort(np.argsort(-np.bincount(found), kind="stable"))
-    names = [f"cluster {number + 1}" for number in rank[found]]
-    classes = pd.Series(names, index=som.frequencies.index, name="class")
+    names = np.array([f"cluster {number + 1}" for number in rank], object)
+    classes = pd.Series(names[found], index=som.index, name="class")
+    if not isinstance(som, WordMap):
+        return classes
     return with_source(classes, "a map's own clusters, which makes its score circular", None)

@@ -98,7 +98,7 @@ class Corpus(Summarized):
         column = self.forms[name].array
         return column.from_codes(frozen(column.codes[self.codes]), dtype=column.dtype)
 
-    def type_codes(self, part: slice = slice(None)) -> np.ndarray:
+    def type_codes(self, part: slice | np.ndarray = slice(None)) -> np.ndarray:
         """Give the place in `types` of each token, or of those in a `part`."""
         return self._type_of_form[self.codes[part]]
 

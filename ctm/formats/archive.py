@@ -18,12 +18,13 @@ from ctm.formats.exports import EXTENSIONS
 from ctm.formats.som_pak import read_by, read_som_pak
 from ctm.formats.vector_files import read_vectors
 from ctm.readers.documents import Document, existing
-from ctm.som import Lattice, WordMap
+from ctm.som import Lattice, OccurrenceMap, WordMap
 from ctm.vectors import NeighborCounts, VectorOrigin, WordVectors
+from ctm.vectors.origin import read_method
 
 VERSION = 2
 
-Result = Corpus | NeighborCounts | WordVectors | WordMap
+Result = Corpus | NeighborCounts | WordVectors | WordMap | OccurrenceMap
 Parts = dict[str, Any]
 """A result taken apart. Its arrays go into the file as they are, and the rest into the header."""
 
@@ -32,6 +33,7 @@ def save(obj: Result, path: PathLike) -> Path:
     """Keep a corpus, counts, vectors or a map in one file, with the parameters that made it.
 
     By custom `path` ends in ".npz". If saving fails, a file that was already there stays whole.
+    A map of occurrences is saved without its words, since in their order they are the text.
     """
     expect(obj, Result, "a corpus, counts, vectors or a map to save")
     kind = next(name for name, (cls, _, _) in _KINDS.items() if isinstance(obj, cls))
@@ -46,12 +48,20 @@ def save(obj: Result, path: PathLike) -> Path:
     return Path(path)
 
 
-def load(path: PathLike) -> Any:
+def load(path: PathLike, corpus: Corpus | None = None) -> Any:
     """Open what `save` wrote, a SOM_PAK file (.dat or .cod), or any export of vectors.
 
     Gives a corpus, counts, vectors or a map. A damaged file, or a newer version's, is refused.
+    A map of occurrences needs its `corpus` to know words, tags and lines of text again.
     """
-    path = existing(path)
+    result = _read(existing(path))
+    if corpus is None:
+        return result
+    expect(result, OccurrenceMap, "a map of occurrences, as nothing else is opened with a corpus")
+    return result.of(corpus)
+
+
+def _read(path: Path) -> Any:
     start, suffix = Document(path.name, path).head(3), path.suffix.lower()
     if EXTENSIONS.get(suffix) == "som_pak" and start != b"_H:":  # Emergent's tables are .dat too.
         return read_som_pak(path)
@@ -214,14 +224,22 @@ def _vectors_parts(vectors: WordVectors) -> Parts:
         "corpus": vectors.corpus,
         "parameters": _to_json(vectors.parameters),
         "dropped": vectors.dropped,
-        "origin": vars(vectors.origin) | {"method": None, "text": None},  # Both stand apart.
-        "text": _to_json(vectors.origin.text),
+        **_origin_parts(vectors.origin),
     }
 
 
+def _origin_parts(origin: VectorOrigin) -> Parts:
+    apart = {"method": None, "text": None}  # The method is read from the parameters.
+    return {"origin": vars(origin) | apart, "text": _to_json(origin.text)}
+
+
+def _origin(parts: Parts) -> VectorOrigin:
+    known = {"method": read_method(_from_json(parts["parameters"])), "text": _text(parts)}
+    return VectorOrigin(**parts.get("origin", {"space": ""}) | known)
+
+
 def _vectors(parts: Parts) -> WordVectors:
-    origin = VectorOrigin(**parts.get("origin", {"space": ""}) | {"text": _text(parts)})
-    about = parts["corpus"], _from_json(parts["parameters"]), parts["dropped"], origin
+    about = parts["corpus"], _from_json(parts["parameters"]), parts["dropped"], _origin(parts)
     return WordVectors(parts["words"], parts["matrix"], parts["frequencies"], *about)
 
 
@@ -244,10 +262,30 @@ def _map(parts: Parts) -> WordMap:
     return WordMap(vectors, codebook, Lattice(rows, cols, parts["lattice"]), winners, *history)
 
 
+def _occurrences_parts(som: OccurrenceMap) -> Parts:
+    assert som.origin.method
+    plain = ["places", "winners", "codebook", "corpus", "checksum"]
+    return {name: getattr(som, name) for name in plain} | {
+        "parameters": _to_json(som.origin.method.parameters()),
+        "making": _to_json(som.parameters),
+        **_origin_parts(som.origin),
+    }
+
+
+def _occurrences(parts: Parts) -> OccurrenceMap:
+    places, winners, codebook = parts["places"], parts["winners"], parts["codebook"]
+    lattice, making = Lattice(*codebook.shape[:2]), _from_json(parts["making"])
+    _require(places.shape == winners.shape and 0 <= winners.min() <= winners.max() < lattice.size)
+    _require(places[0] >= 0 and (np.diff(places, append=making["tokens"]) > 0).all())
+    about = parts["corpus"], making, _origin(parts), parts["checksum"]
+    return OccurrenceMap(places, winners, codebook, lattice, *about)
+
+
 _CSR = ("data", "indices", "indptr")
 _KINDS: dict[str, tuple[type, Callable[[Any], Parts], Callable[[Parts], Result]]] = {
     "corpus": (Corpus, _corpus_parts, _corpus),
     "counts": (NeighborCounts, _counts_parts, _counts),
     "vectors": (WordVectors, _vectors_parts, _vectors),
     "map": (WordMap, _map_parts, _map),
+    "occurrences": (OccurrenceMap, _occurrences_parts, _occurrences),
 }

@@ -15,10 +15,10 @@ from ctm.plot.layout.placement import box_outlines, place_labels
 from ctm.plot.layout.text import literal, shortened, text_width
 from ctm.plot.layout.view import CELL_HOVER, WHITE, View, map_axes, painted, whole
 from ctm.plot.maps import zone_codes
-from ctm.plot.shades import Counts, Shares, WordSet, hits_of, percent
-from ctm.plot.words import Glosses, by_node, classed, classes_note, in_english, listing
+from ctm.plot.shades import Counts, Shares, WordSet, hits_of, percent, union
+from ctm.plot.words import Glosses, classed, in_english, listings, reclassed
 from ctm.recipe import provenance
-from ctm.som import WordMap
+from ctm.som import A_MAP, Map
 
 MOST_SETS = 24
 MOST_RINGED = 20  # In an explorer.
@@ -26,16 +26,16 @@ FEW = 5  # Sets of up to this many words are ringed and labeled.
 HEADING, KEY, GUTTER = 22, 26, 14  # Pixels above, below and between panels.
 _STILL_LEGEND = {"legend": {"itemclick": False, "itemdoubleclick": False}}  # No traces to switch.
 
-WordSets = Iterable[str] | Mapping[Any, Iterable[str]]
+WordSets = Iterable[Any] | Mapping[Any, Iterable[Any]]
 
 
 def hits(
-    som: WordMap,
+    som: Map,
     words: WordSets | None = None,
     *,
     shade: str = "count",
     smooth: float | None = None,
-    among: Iterable[str] | None = None,
+    among: Iterable[Any] | None = None,
     tokens: bool = False,
     shared_scale: bool = False,
     overlay: bool = False,
@@ -52,7 +52,8 @@ def hits(
 
     Parameters
     ----------
-    som : WordMap
+    som : WordMap or OccurrenceMap
+        On a map of occurrences, sets and classes are of those: see `OccurrenceMap`.
     words : list of str, or dict of such lists by name, optional
         One set of words, or several for a panel each. Left out, all the words.
     shade : "count", "share" or "both"
@@ -78,14 +79,14 @@ def hits(
     width, height : int, optional
         The figure's width, and the most that its height may be, in pixels.
     """
-    expect(som, WordMap, "a map from ctm.train_map")
+    expect(som, Map, A_MAP)
     one_of("shade", shade, ["count", "share", "both"])
-    named = words if isinstance(words, Mapping) else {"": som.words if words is None else words}
+    named = words if isinstance(words, Mapping) else {"": words}
     if not 1 <= len(named) <= MOST_SETS:
         raise ValueError(f"Give 1 to {MOST_SETS} sets of words, not {len(named)}.")
     sets = [WordSet(som, name, members, tokens, glosses) for name, members in named.items()]
     colors = class_colors(named) if "" not in named else dict.fromkeys(named, "#27406b")
-    marked = None if mark is None else som.vectors.rows(mark)
+    marked = None if mark is None else som.rows(mark)
     kinds = ["outline"] if overlay else ["count", "share"] if shade == "both" else [shade]
     groups = [sets] if overlay else [[one] for one in sets]
     panels = [(group, kind) for group in groups for kind in kinds]
@@ -110,7 +111,10 @@ def hits(
     for number, (panel, kind) in enumerate(panels, 1):
         suffix = "" if number == 1 else str(number)
         layout |= map_axes(view.bounds, suffix, fixedrange=True)
-        one, heading = panel[0], _heading(panel, view.width, shares if kind == "share" else None)
+        one, heading = (
+            panel[0],
+            _heading(som, panel, view.width, shares if kind == "share" else None),
+        )
         if kind == "outline":
             drawn, key = _overlaid(som, sets, shares, colors), ""
         elif kind == "share":
@@ -118,8 +122,8 @@ def hits(
         else:
             scale = Counts(som.lattice, sets if shared_scale else panel)
             drawn, key = scale.shaded(one, colors[one.name])
-        few = [word for one in panel if len(one.words) <= FEW for word in one.words]
-        ringed = som.vectors.rows(few) if marked is None else marked
+        few = [row for one in panel if len(one.rows) <= FEW for row in one.rows]
+        ringed = np.array(few, int) if marked is None else marked
         drawn += _ringed(som, ringed, view, glosses)
         traces += [trace | {"xaxis": f"x{suffix}", "yaxis": f"y{suffix}"} for trace in drawn]
         frame = {"xref": f"x{suffix} domain", "yref": f"y{suffix} domain"}
@@ -133,8 +137,8 @@ def hits(
 
 
 def zones(
-    som: WordMap,
-    classes: Classes,
+    som: Map,
+    classes: Classes | str,
     *,
     tokens: bool = False,
     balanced: bool = False,
@@ -150,32 +154,31 @@ def zones(
 
     `tokens`, `balanced` and `smooth` are as for `ctm.decision_zones`, and the rest as for `hits`.
     """
-    expect(som, WordMap, "a map from ctm.train_map")
-    kinds, colors = classed(som.words, classes)
+    expect(som, Map, A_MAP)
+    kinds, colors = classed(som.labels(classes), classes)
     colors = {name: tint(color, 0.8) for name, color in colors.items() if name != UNCLASSED}
     codes = zone_codes(som, kinds, colors, tokens=tokens, balanced=balanced, smooth=smooth)
     names = [None, *colors]
     won = kinds.to_numpy() == np.array(names, object)[codes[som.winners]]
     hover = [""] * som.lattice.size
-    listed = in_english(kinds.index[won].tolist(), glosses)
-    for node, words in by_node(som.winners[won], listed).items():
-        hover[node] = f"{literal(names[codes[node]])}: {listing(words, 5)}"
-    unit = "occurrences" if tokens else "words"
+    for node, words in listings(som, np.flatnonzero(won), 5, glosses).items():
+        hover[node] = f"{literal(names[codes[node]])}: {words}"
+    unit = "occurrences" if tokens else f"{som.UNIT}s"
     rule = f"the largest part of its {unit}" if balanced else f"the most {unit}"
     rule += f" around it (Gaussian weights, σ = {smooth:g})" if smooth else " on it"
     caption = f"{provenance(som)} A node has the color of the class with {rule}."
     caption += " Pale nodes have none." * (not codes.all())
-    caption = " ".join(filter(None, [caption, classes_note(classes, som.words), note]))
+    caption = " ".join(filter(None, [caption, reclassed(som, classes), note]))
     page = Page(title, caption, colors, width)
     view = View.on(page, whole(som.lattice), height)
     traces = [*painted(som.lattice, codes, [FAINT, *colors.values()], hover), *swatches(colors)]
-    traces += _ringed(som, som.vectors.rows(mark), view, glosses)
+    traces += _ringed(som, som.rows(mark), view, glosses)
     figure = page.figure(traces, view.height, **map_axes(view.bounds))
     return figure.update_layout(_STILL_LEGEND | CELL_HOVER)
 
 
 def _arrange(
-    som: WordMap, panels: int, width: float, height: float | None, together: int
+    som: Map, panels: int, width: float, height: float | None, together: int
 ) -> tuple[int, View]:
     """Choose how many panels stand side by side, in runs of `together`, and their size."""
     left, right, top, bottom = bounds = whole(som.lattice)
@@ -192,7 +195,7 @@ def _arrange(
 
 
 def _overlaid(
-    som: WordMap, sets: list[WordSet], shares: Shares, colors: Mapping[Hashable, str]
+    som: Map, sets: list[WordSet], shares: Shares, colors: Mapping[Hashable, str]
 ) -> list[Trace]:
     """Outline each set, over blank cells that list their words."""
     parts = zip(*(one.hover(3, f"{literal(one.name)}, ") for one in sets), strict=True)
@@ -202,14 +205,13 @@ def _overlaid(
 
 
 def _shares(
-    som: WordMap,
+    som: Map,
     sets: list[WordSet],
-    among: Iterable[str] | None,
+    among: Iterable[Any] | None,
     tokens: bool,
     smooth: float | None,
 ) -> Shares:
-    pool = np.arange(len(som.words)) if among is None else som.vectors.rows(among)
-    pool = np.unique(np.concatenate([pool, *(one.rows for one in sets)]))
+    pool = union(som, [som.rows(among), *(one.rows for one in sets)])
     if smooth is None:  # About the distance from a word to the next.
         smooth = round(max(1, np.sqrt(som.lattice.size / max(1, len(pool)))), 1)
     return Shares(som.lattice, sets, hits_of(som, pool, tokens), smooth)
@@ -227,12 +229,13 @@ def _meaning(kinds: list[str], unit: str, smooth: float, whole_map: bool) -> str
     return " ".join(meanings[kind] for kind in kinds)
 
 
-def _ringed(som: WordMap, rows: np.ndarray, view: View, glosses: Glosses | None) -> list[Trace]:
-    """Ring and name some words, whose cells would be easy to miss."""
-    if not len(rows):
+def _ringed(som: Map, rows: np.ndarray, view: View, glosses: Glosses | None) -> list[Trace]:
+    """Ring and name some words, whose cells would be easy to miss, each where it is commonest."""
+    table = som.tally(rows).drop_duplicates("word")
+    if table.empty:
         return []
-    points = som.lattice.xy[som.winners[rows]]
-    texts = list(map(shortened, in_english([som.words[row] for row in rows], glosses)))
+    rows, points = table.index.to_numpy(), som.lattice.xy[table["node"]]
+    texts = list(map(shortened, in_english(table["word"].tolist(), glosses)))
     ring = max(18, 1.7 * view.scale.max())
     pixels = view.to_pixels(points)
     pixels[:, 1] += np.where(pixels[:, 1] > view.height / 2, -1, 1) * (ring / 2 + 11)
@@ -249,9 +252,9 @@ def _ringed(som: WordMap, rows: np.ndarray, view: View, glosses: Glosses | None)
     ]
 
 
-def _heading(sets: list[WordSet], width: float, shares: Shares | None) -> str:
+def _heading(som: Map, sets: list[WordSet], width: float, shares: Shares | None) -> str:
     """Name a panel and count its words, as far as its width allows."""
-    size = counted(len({word for one in sets for word in one.words}), "word")
+    size = counted(len(union(som, (one.rows for one in sets))), som.UNIT)
     size += f", {percent(shares.overall(sets[0]))}" if shares else ""
     name = str(sets[0].name) if len(sets) == 1 else ""
     if text_width(f"{name}  {size}", 14) > width and name:

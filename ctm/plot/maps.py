@@ -23,22 +23,23 @@ from ctm.plot.layout.view import (
     whole,
     within,
 )
-from ctm.plot.words import Glosses, by_node, classes_note, glossed, listing, word_table
+from ctm.plot.words import Glosses, classed, label_table, listings, reclassed
 from ctm.plot.zoom import hidden_note, kept_for_zoom, node_labels
 from ctm.recipe import provenance
-from ctm.som import WordMap
+from ctm.som import A_MAP, Map, OccurrenceMap, WordMap
 
 _SHADING = {
     "classes": "Shading: the class that prevails on the nearest node with words.",
     "umatrix": "Shading: the U-matrix, darker where adjacent nodes differ more.",
     None: "",
 }
+_SPOTS = "A word is written once for each class, on the node that has most of those occurrences."
 _PATCHES = "Shading: the nodes nearer to a word with a class than to any other word."
 
 
 def word_map(
-    som: WordMap,
-    classes: Classes | None = None,
+    som: Map,
+    classes: Classes | str | None = None,
     *,
     background: str | None = "classes",
     glosses: Glosses | None = None,
@@ -57,7 +58,8 @@ def word_map(
 
     Parameters
     ----------
-    som : WordMap
+    som : WordMap or OccurrenceMap
+        On a map of occurrences, a word is written once for each class that it is used in.
     classes : pandas.Series or dict, optional
         A class by word, to color by. Left out, the colors are the map's own `ctm.clusters`.
         If under three quarters of the words have one, those get patches of their own, and their
@@ -77,21 +79,28 @@ def word_map(
     width, height : int
         The figure's size in pixels. Left out, the height follows from the map's proportions.
     """
-    expect(som, WordMap, "a map from ctm.train_map")
+    expect(som, Map, A_MAP)
     if background is not None:
         one_of("background", background, ["classes", "umatrix"])
-    points = som.lattice.xy[som.winners]
-    classed = clusters(som) if classes is None else classes
-    table, colors = word_table(som.vectors, points, classed, glosses, labels)
-    table["node"] = som.winners
-    table["marked"] = table.index.isin(som.vectors.rows(() if mark is None else mark))
-    table["sought"] = table.index.isin(som.vectors.rows(() if zoom is None else zoom))
+    given = clusters(som) if classes is None else classes
+    kinds, colors = classed(som.labels(given), given)
+    spots = _spots(som, kinds)
+    points, frequencies = som.lattice.xy[spots["node"]], spots.set_index("word")["frequency"]
+    table = label_table(frequencies, points, spots["kind"].to_numpy(), glosses, labels)
+    table["node"] = spots["node"].to_numpy()
+    table["marked"] = spots.index.isin(som.rows(() if mark is None else mark))
+    table["sought"] = spots.index.isin(som.rows(() if zoom is None else zoom))
     if zoom is not None:
         bounds = _around(points[table["sought"]])
 
     few = int(table["first"].sum())
     shading = _PATCHES if few and background == "classes" else _SHADING[background]
-    about = [provenance(som), classes_note(classes, som.words), shading]
+    about = [
+        provenance(som),
+        reclassed(som, classes),
+        _SPOTS * isinstance(som, OccurrenceMap),
+        shading,
+    ]
     about += [f"Words with a class ({few:,}) are labeled first."] * bool(few)
 
     def page_for(in_view: int, hidden: int) -> Page:
@@ -109,14 +118,14 @@ def word_map(
     priority = ["marked", "sought", "first", "frequency"]
     inside = inside.sort_values(priority, ascending=False, kind="stable")
     words, hidden = node_labels(inside, colors, view)
-    traces = [*_background(som, background, table, colors), *words, *swatches(colors)]
+    traces = [*_background(som, background, kinds, colors, bool(few)), *words, *swatches(colors)]
     meta = kept_for_zoom(inside, colors, view, hidden) if hidden else None
     page = page_for(len(inside), hidden)
     return page.figure(traces, view.height, meta=meta, **map_axes(view.bounds))
 
 
 def umatrix(
-    som: WordMap,
+    som: Map,
     *,
     glosses: Glosses | None = None,
     title: str | None = None,
@@ -127,13 +136,11 @@ def umatrix(
 
     The options are those of `word_map`.
     """
-    expect(som, WordMap, "a map from ctm.train_map")
+    expect(som, Map, A_MAP)
     distances = som.umatrix().astype(np.float32)
-    table = word_table(som.vectors, som.lattice.xy[som.winners], None, glosses)[0]
-    table = table.sort_values("frequency", ascending=False, kind="stable")
-    words = by_node(som.winners[table.index], glossed(table))
+    words = listings(som, som.rows(None), 6, glosses)
     hover = [
-        f"{distance:.3g}" + (f"<br>{listing(words[node], 6)}" if node in words else "")
+        f"{distance:.3g}" + (f"<br>{words[node]}" if node in words else "")
         for node, distance in enumerate(distances.ravel().tolist())
     ]
     bar = {"title": {"text": "mean distance to adjacent nodes", "side": "right"}, "thickness": 12}
@@ -146,22 +153,20 @@ def umatrix(
     return page.figure(traces, view.height, **map_axes(view.bounds), **CELL_HOVER)
 
 
-def zone_codes(
-    som: WordMap, kinds: pd.Series, names: Iterable[Hashable], **rule: Any
-) -> np.ndarray:
+def zone_codes(som: Map, kinds: pd.Series, names: Iterable[Hashable], **rule: Any) -> np.ndarray:
     """Give each node the number, from 1, of the class in `names` that prevails on it, or 0."""
     zones = decision_zones(som, kinds.where(kinds != UNCLASSED), **rule)
     return pd.Index(list(names), dtype=object).get_indexer(zones.to_numpy().ravel()) + 1
 
 
-def regions(som: WordMap, table: pd.DataFrame, colors: Mapping[Hashable, str]) -> list[Trace]:
+def regions(som: Map, kinds: pd.Series, colors: Mapping[Hashable, str], few: bool) -> list[Trace]:
     """Tint each node by the class that prevails on the nearest node that has a classed word.
 
-    Where only some words have a class, a node that is nearer to any other word stays white.
+    Where only a `few` words have a class, a node that is nearer to any other word stays white.
     """
     from scipy.spatial import KDTree
 
-    codes, few = zone_codes(som, table.set_index("word")["kind"], colors), table["first"].any()
+    codes = zone_codes(som, kinds, colors)
     if codes.any():
         xy, sources = som.lattice.xy, np.unique(som.winners) if few else np.flatnonzero(codes)
         codes = codes[sources][KDTree(xy[sources]).query(xy)[1]]
@@ -169,11 +174,23 @@ def regions(som: WordMap, table: pd.DataFrame, colors: Mapping[Hashable, str]) -
     return painted(som.lattice, codes, [WHITE, *tints])
 
 
+def _spots(som: Map, kinds: pd.Series) -> pd.DataFrame:
+    """Give each label's `word`, `kind`, `node` and `frequency`, under a row of the map."""
+    if isinstance(som, WordMap):
+        spots = som.tally(som.rows(None)).sort_index().assign(kind=kinds.to_numpy())
+        return spots.assign(frequency=spots["frequency"] * som.vectors.have_frequencies)
+    assert isinstance(som, OccurrenceMap) and som.text
+    by_kind = kinds.reset_index(drop=True).groupby(kinds.to_numpy(), sort=False).indices
+    spots = pd.concat(som.tally(rows).assign(kind=kind) for kind, rows in by_kind.items())
+    totals = spots.groupby(["word", "kind"], sort=False)["frequency"].transform("sum")
+    return spots.assign(frequency=totals).drop_duplicates(["word", "kind"])
+
+
 def _background(
-    som: WordMap, background: str | None, table: pd.DataFrame, colors: Mapping[Hashable, str]
+    som: Map, background: str | None, kinds: pd.Series, colors: Mapping[Hashable, str], few: bool
 ) -> list[Trace]:
     if background == "classes":
-        return regions(som, table, colors)
+        return regions(som, kinds, colors, few)
     if background is None:
         return painted(som.lattice, np.zeros(som.shape), [WHITE])
     return cells(som.lattice, som.umatrix(), [[0, WHITE], [0.25, "#f6f7f9"], [1, "#b4bdca"]])

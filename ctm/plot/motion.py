@@ -47,6 +47,7 @@ def replay(
     if classes is None:
         classes, note = clusters(last), "Colors are clusters of the last map, not word classes."
     table, colors = word_table(last.vectors, last.lattice.xy[last.winners], classes)
+    kinds = table.set_index("word")["kind"]
     table = table.sort_values("first", ascending=False, kind="stable")
     moments = dict(zip(names, maps, strict=True))
     captions = {n: f"Epoch {n}: {provenance(som)} {note}" for n, som in moments.items()}
@@ -60,7 +61,7 @@ def replay(
         shown, _, _ = place(table, view, leeway=view.scale.min(), size=size)
         quiet = {"hovertext": None, "hoverinfo": "skip"}
         labels = [trace | quiet for trace in label_traces(shown, colors, size)]
-        return [*regions(som, table, colors), *labels]
+        return [*regions(som, kinds, colors, table["first"].any()), *labels]
 
     def show(frames: list[Any], milliseconds: int) -> dict[str, Any]:
         pace = {"frame": {"duration": milliseconds, "redraw": True}, "transition": {"duration": 0}}

@@ -1,6 +1,7 @@
 """The shades of a hit diagram: a set's count on each node, or its share of the words around it."""
 
 from collections.abc import Hashable, Iterable
+from typing import Any
 
 import numpy as np
 
@@ -9,8 +10,8 @@ from ctm.plot.colors import FAINT, tint
 from ctm.plot.layout.page import Trace
 from ctm.plot.layout.text import brief
 from ctm.plot.layout.view import painted
-from ctm.plot.words import Glosses, by_node, in_english, listing
-from ctm.som import Lattice, WordMap
+from ctm.plot.words import Glosses, listings
+from ctm.som import Lattice, Map
 from ctm.som.lattice import NEAR
 
 STEPS = 6  # Shades on a scale of counts.
@@ -18,36 +19,34 @@ LEVELS = 40  # And on one of shares.
 
 
 class WordSet:
-    """Some words of a map, commonest first, with their hits."""
+    """Some words of a map, or some occurrences, with their hits."""
 
     def __init__(
-        self,
-        som: WordMap,
-        name: Hashable,
-        words: Iterable[str],
-        tokens: bool,
-        glosses: Glosses | None,
+        self, som: Map, name: Hashable, which: Any, tokens: bool, glosses: Glosses | None
     ) -> None:
-        rows, frequencies = np.unique(som.vectors.rows(words)), som.frequencies.to_numpy()
-        self.rows = rows = rows[np.argsort(-frequencies[rows], kind="stable")]
-        self.name, self.nodes = name, som.winners[rows]
-        self.words = [som.words[row] for row in rows.tolist()]
-        self.listed = in_english(self.words, glosses)
-        self.hits = hits_of(som, rows, tokens)
-        self.unit = "occurrence" if tokens else "word"
+        self.name, self._som, self._glosses = name, som, glosses
+        self.rows = union(som, [som.rows(which)])
+        self.hits = hits_of(som, self.rows, tokens)
+        self.unit = "occurrence" if tokens else som.UNIT
 
     def hover(self, most: int, heading: str = "") -> list[str]:
         """List the commonest words on each node."""
         texts = [""] * len(self.hits)
-        for node, words in by_node(self.nodes, self.listed).items():
-            size = counted(self.hits[node], self.unit)
-            texts[node] = f"{heading}{size}: {listing(words, most)}"
+        listed = listings(self._som, self.rows, most, self._glosses)
+        for node in np.flatnonzero(self.hits).tolist():
+            words = f": {listed[node]}" if node in listed else ""
+            texts[node] = f"{heading}{counted(self.hits[node], self.unit)}{words}"
         return texts
 
 
-def hits_of(som: WordMap, rows: np.ndarray, tokens: bool) -> np.ndarray:
+def union(som: Map, sets: Iterable[np.ndarray]) -> np.ndarray:
+    """Give the rows that are in any of the `sets`, each once."""
+    return np.flatnonzero(np.bincount(np.concatenate([*sets]), minlength=len(som.winners)))
+
+
+def hits_of(som: Map, rows: np.ndarray, tokens: bool) -> np.ndarray:
     """Count the words in `rows`, or their occurrences, by node."""
-    weights = som.frequencies.to_numpy()[rows] if tokens else None
+    weights = som.weights(tokens)[rows]
     return np.bincount(som.winners[rows], weights, som.lattice.size).astype(np.int64)
 
 

@@ -7,13 +7,14 @@ import numpy as np
 import pandas as pd
 
 from ctm._util import counted, one_of, some_names
-from ctm.classes import UNCLASSED, Classes, classes_of, corrections_to
+from ctm.classes import UNCLASSED, Classes, classes_of, corrections_to, source_of
 from ctm.corpus import lookup
 from ctm.plot.colors import INK, class_colors
 from ctm.plot.layout.page import Trace, entry, scatter, strokes
 from ctm.plot.layout.placement import box_outlines, clear_of, place_labels
 from ctm.plot.layout.text import literal, shortened, text_width
 from ctm.plot.layout.view import View
+from ctm.som import Map, WordMap
 from ctm.vectors import WordVectors
 
 MOST_CLASSES = 60
@@ -24,9 +25,9 @@ HIGHLIGHT = "#ffef9e"
 Glosses: TypeAlias = pd.DataFrame | pd.Series | Mapping[str, str]
 
 
-def classed(words: Iterable[str], classes: Classes) -> tuple[pd.Series, dict[Hashable, str]]:
-    """Give the class of each word, and the color of each class among them."""
-    labels = classes_of(words, classes).fillna(UNCLASSED)
+def classed(labels: pd.Series, classes: Classes | str) -> tuple[pd.Series, dict[Hashable, str]]:
+    """Complete the `labels` that were taken from `classes`, and give each of them a color."""
+    labels = labels.fillna(UNCLASSED)
     present = set(labels.unique())
     if len(present) > MOST_CLASSES:
         raise ValueError(
@@ -34,16 +35,17 @@ def classed(words: Iterable[str], classes: Classes) -> tuple[pd.Series, dict[Has
             f"{MOST_CLASSES} apart. Merge some, or check that each word is mapped to its class."
         )
     # Classes that are absent keep their colors, so that two maps agree.
-    every = classes.dropna().unique() if isinstance(classes, pd.Series) else classes.values()
+    every = classes.dropna().unique() if isinstance(classes, pd.Series) else []
+    every = classes.values() if isinstance(classes, Mapping) else every
     if isinstance(every, pd.Categorical):
         every = every.categories
     colors = class_colors({name for name in every if pd.notna(name)} | present)
     return labels, {name: color for name, color in colors.items() if name in present}
 
 
-def classes_note(classes: Classes | None, words: Iterable[str] | None = None) -> str:
+def classes_note(classes: Classes | str | None, words: Iterable[str] | None = None) -> str:
     """Tell a caption which classes differ from their source's, among `words` or all."""
-    if not isinstance(classes, pd.Series):
+    if not isinstance(classes, pd.Series) or source_of(classes) is None:
         return ""
     changes = corrections_to(classes, classes.index.unique() if words is None else words)
     by_class: dict[str, list[str]] = {}
@@ -52,6 +54,11 @@ def classes_note(classes: Classes | None, words: Iterable[str] | None = None) ->
     parts = [f"{some_names(some)} as ‘{name}’" for name, some in by_class.items()]
     listed = "; ".join(parts[:3]) + "; and others" * (len(parts) > 3)
     return f"Reclassed: {counted(len(changes), 'word')} ({listed})." * bool(changes)
+
+
+def reclassed(som: Map, classes: Classes | str | None) -> str:
+    """Tell the same of the words of a map."""
+    return classes_note(classes, som.words if isinstance(som, WordMap) else None)
 
 
 def glossary(words: Sequence[str], glosses: Glosses | None) -> pd.DataFrame:
@@ -83,22 +90,31 @@ def word_table(
     glosses: Glosses | None = None,
     labels: str = "words",
 ) -> tuple[pd.DataFrame, dict[Hashable, str]]:
-    """Tabulate each word's point and what a figure says of it, and give the classes' colors.
+    """Tabulate each word's point and what a figure says of it, and give the classes' colors."""
+    frequencies = vectors.frequencies * vectors.have_frequencies
+    if classes is None:
+        return label_table(frequencies, points, "", glosses, labels), {"": INK}
+    kinds, colors = classed(classes_of(vectors.words, classes), classes)
+    return label_table(frequencies, points, kinds.to_numpy(), glosses, labels), colors
 
-    Where only some words have a class, those are `first` in line for a label.
-    """
+
+def label_table(
+    frequencies: pd.Series,
+    points: np.ndarray,
+    kinds: np.ndarray | str,
+    glosses: Glosses | None,
+    labels: str,
+) -> pd.DataFrame:
+    """Make that table. Where only some words have a class, they are `first` for a label."""
     if one_of("labels", labels, ["words", "english"]) == "english" and glosses is None:
         raise ValueError("English labels need glosses. Add glosses=ctm.datasets.chinese_glosses().")
-    table = glossary(vectors.words, glosses).reset_index(names="word")
-    table["frequency"] = vectors.frequencies.to_numpy() if vectors.have_frequencies else 0
+    table = glossary(frequencies.index.tolist(), glosses).reset_index(names="word")
+    table["frequency"] = frequencies.to_numpy()
     english = (table["english"] != "") & (labels == "english")
     table["label"] = table["english"].where(english, table["word"]).map(shortened)
     table["x"], table["y"], table["marked"], table["first"] = *points.T, False, False
-    if classes is None:
-        return table.assign(kind=""), {"": INK}
-    kinds, colors = classed(vectors.words, classes)
-    known = (kinds != UNCLASSED).to_numpy()
-    return table.assign(kind=kinds.to_numpy(), first=known & (known.mean() < NEARLY_ALL)), colors
+    known = np.asarray(kinds != UNCLASSED)
+    return table.assign(kind=kinds, first=known & (known.mean() < NEARLY_ALL))
 
 
 def in_english(words: Sequence[str], glosses: Glosses | None) -> list[str]:
@@ -120,9 +136,9 @@ def hover_texts(table: pd.DataFrame) -> list[str]:
     return texts
 
 
-def listing(words: Sequence[str], most: int) -> str:
-    """List the first `most` words for hover text, and count the rest."""
-    lines, used = [], np.inf
+def listing(words: Sequence[str], most: int, total: int | None = None) -> str:
+    """List the first `most` words for hover text, and count the rest of them, or of a `total`."""
+    lines, used, more = [], np.inf, (total or len(words)) - most
     for word in map(shortened, words[:most]):
         width = text_width(f"{word}, ")
         if used + width > LIST_WIDTH:
@@ -131,7 +147,15 @@ def listing(words: Sequence[str], most: int) -> str:
         else:
             lines[-1] += f", {literal(word)}"
             used += width
-    return "<br>".join(lines) + (f" and {len(words) - most:,} more" if len(words) > most else "")
+    return "<br>".join(lines) + (f" and {more:,} more" if more > 0 else "")
+
+
+def listings(som: Map, rows: np.ndarray, most: int, glosses: Glosses | None) -> dict[int, str]:
+    """List the `most` commonest words of some rows on each node, and count the rest."""
+    table = som.tally(rows)
+    sizes, shown = table["node"].value_counts().to_dict(), table.groupby("node").head(most)
+    found = by_node(shown["node"].to_numpy(), in_english(shown["word"].tolist(), glosses))
+    return {node: listing(words, most, sizes[node]) for node, words in found.items()}
 
 
 def place(table: pd.DataFrame, view: View, **options: Any) -> tuple[pd.DataFrame, int, list[Trace]]:

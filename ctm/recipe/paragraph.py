@@ -8,29 +8,36 @@ from ctm.analysis import Accuracy, Trials, knn_accuracy
 from ctm.classes import OWN_TABLE, UNCLASSED, corrections_to, source_of
 from ctm.corpus import Corpus
 from ctm.recipe.recipe import Recipe, tally
-from ctm.som import WordMap
+from ctm.som import A_MAP, Map, OccurrenceMap, Training, WordMap
 from ctm.som.training import LEARNING_RATE
 from ctm.vectors import HANDMADE, Context, Hal, Spectral, VectorOrigin
 
 
 def methods_paragraph(
-    som: WordMap, corpus: Corpus | None = None, accuracy: Accuracy | Trials | None = None
+    som: WordMap | OccurrenceMap,
+    corpus: Corpus | None = None,
+    accuracy: Accuracy | Trials | None = None,
 ) -> str:
     """Describe how a map was made, with its parameters and references, ready to paste.
 
     `accuracy` is a score to report: `knn_accuracy` of this map, or `knn_trials` with its settings.
     `corpus` is needed only where the map does not know it, as with another tool's vectors.
     """
-    expect(som, WordMap, "a map from ctm.train_map")
-    sentences = [*_text(som, corpus), *_lexicon(som), *_vectors(som), *_training(som)]
-    if accuracy is not None:
-        sentences += _score(som, accuracy)
+    expect(som, Map, A_MAP)
+    sentences = _text(som, corpus)
+    if isinstance(som, WordMap):
+        sentences += [*_lexicon(som), *_vectors(som), *_training(som)]
+        sentences += [] if accuracy is None else _score(som, accuracy)
+    elif accuracy is None:
+        sentences += _occurrences(som)
+    else:
+        raise ValueError("This score is of a map of words, not of occurrences. Leave it out.")
     paragraph = " ".join(sentences)
     cited = data_table("references").items()
     return "\n\n".join([paragraph, *(work for mark, work in cited if mark in paragraph)])
 
 
-def _text(som: WordMap, corpus: Corpus | None) -> list[str]:
+def _text(som: WordMap | OccurrenceMap, corpus: Corpus | None) -> list[str]:
     name, text = som.corpus, som.origin.text
     if corpus is not None:
         if text and (text.words, text.selections) != (corpus.word_count, corpus.origin.selections):
@@ -133,23 +140,46 @@ def _training(som: WordMap) -> list[str]:
     laid_out += f" in a {som.lattice.kind} lattice"
     if training is None:
         return [f"{laid_out}, which was trained by other means."]
-    first, last = training.radius
-    moved = training.epochs > 1 and first != last
-    start = f"a {training.init}" + " start" * (training.init in ("linear", "random"))
-    sentences = [
-        f"{laid_out}, trained from {start} by the {training.method} rule"
-        + f" (seed {training.seed})" * training.seeded
-        + f" for {counted(training.epochs, 'epoch')}, with"
-        + f" a learning rate falling from {LEARNING_RATE} and" * (training.method == "online")
-        + f" a {training.neighborhood.replace('gauss', 'Gauss')} neighborhood"
-        + (f" whose radius went from {first:g} to {last:g}." if moved else f" of radius {first:g}.")
-    ]
+    sentences, last = [f"{laid_out}, {_trained(training)}."], training.radius[1]
     if som.outcome:
         sentences.append(f"Training then went on at radius {last:g}, and {som.outcome}.")
     if training.match == "dot":
         sentences.append("Words were placed by dot product with the unit models (Kohonen, 2010).")
     errors = f"{som.quantization_error:.3g} and the topographic error {som.topographic_error:.3f}"
     return [*sentences, f"The quantization error was {errors}."]
+
+
+def _trained(training: Training) -> str:
+    first, last = training.radius
+    moved = training.epochs > 1 and first != last
+    start = f"a {training.init}" + " start" * (training.init in ("linear", "random"))
+    return (
+        f"trained from {start} by the {training.method} rule"
+        + f" (seed {training.seed})" * training.seeded
+        + f" for {counted(training.epochs, 'epoch')}, with"
+        + f" a learning rate falling from {LEARNING_RATE} and" * (training.method == "online")
+        + f" a {training.neighborhood.replace('gauss', 'Gauss')} neighborhood"
+        + (f" whose radius went from {first:g} to {last:g}" if moved else f" of radius {first:g}")
+    )
+
+
+def _occurrences(som: OccurrenceMap) -> list[str]:
+    method, made = som.origin.method, som.parameters
+    assert isinstance(method, Spectral)
+    window = ", ".join(
+        f"{f'{offset:+}' if offset else 'the word'}: {dims} at weight {weight:g}"
+        for offset, (dims, weight) in made["window"].items()
+    )
+    return [
+        *_spectral(method, som.origin, f"{method.dims} dimensions"),
+        "Each occurrence of a word was described by its vector and those of the tokens around it "
+        "in its segment, punctuation included, on their partly whitened principal axes (dimensions "
+        f"for {window}).",
+        "A self-organizing map (Kohonen, 2001) of {} × {} nodes was ".format(*som.shape)
+        + f"{_trained(Training(**made['training']))}, on a random sample of {made['sample']:,} "
+        f"occurrences. All {len(som.places):,} were then placed on their nearest nodes. No tag or "
+        "role was used.",
+    ]
 
 
 def _score(som: WordMap, accuracy: Accuracy | Trials) -> list[str]:

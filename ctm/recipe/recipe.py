@@ -7,7 +7,7 @@ from typing import Any
 from ctm._util import Report, as_typed, call, counted, one_of, whole_number, yes_or_no
 from ctm.analysis import Accuracy, Trials
 from ctm.corpus import Corpus, are_words
-from ctm.som import Training, WordMap, train_map
+from ctm.som import Map, OccurrenceMap, Training, WordMap, train_map
 from ctm.som.training import checked_radius, shape_for
 from ctm.vectors import (
     Context,
@@ -148,17 +148,26 @@ def plan(
     return Recipe(method, words, Training(shape, epochs, checked_radius(radius), lattice, *rule))
 
 
-def describe(*results: Result | Trials) -> str:
+def describe(*results: Result | Trials | Map) -> str:
     """Say in a line how many words, and which settings, gave some vectors, maps or scores.
 
     Of several results or trials, each different recipe is given once, without its seeds.
     """
     runs = _runs(results)
-    lines = (f"{_kept(run)}; {Recipe.of(run).describe(len(runs) == 1)}." for run in runs)
-    return " ".join(dict.fromkeys(lines))
+    return " ".join(dict.fromkeys(_line(run, seeds=len(runs) == 1) for run in runs))
 
 
-def provenance(*results: Result | Trials) -> str:
+def _line(result: Result | OccurrenceMap, seeds: bool) -> str:
+    if not isinstance(result, OccurrenceMap):
+        return f"{_kept(result)}; {Recipe.of(result).describe(seeds)}."
+    method = result.origin.method
+    assert isinstance(method, Spectral)
+    settings = {"spelling": method.spelling or None, "seed": method.seed if seeds else None}
+    made = call("occurrence_map", repr(result.shape), **settings)
+    return f"{counted(len(result.places), 'occurrence')} of words; {made}."
+
+
+def provenance(*results: Result | Trials | Map) -> str:
     """Name the corpus of some results and describe them, for a caption."""
     corpora = dict.fromkeys(_text(run) for run in _runs(results))
     return f"{'; '.join(corpora)}. {describe(*results)}"
@@ -171,7 +180,7 @@ def tally(tokens: Sequence[str]) -> str:
     return counted(words, "word") + marks * (words < len(tokens))
 
 
-def _text(result: Result) -> str:
+def _text(result: Result | OccurrenceMap) -> str:
     """Name the corpus, and any selection from it that its name does not spell out."""
     name, text = result.corpus, result.origin.text
     unsaid = [
@@ -191,7 +200,7 @@ def _kept(result: Result) -> str:
     return f"Of {lexicon:,}, the commonest {words}" if len(result.words) < lexicon else words
 
 
-def _runs(results: Sequence[Result | Trials]) -> list[Result]:
+def _runs(results: Sequence[Any]) -> list[Result | OccurrenceMap]:
     return [run for one in results for run in (one.runs if isinstance(one, Trials) else [one])]
 
 

@@ -8,7 +8,9 @@ from typing import Any, ClassVar
 import numpy as np
 import pandas as pd
 
-from ctm._util import Settings, Summarized, as_typed, blocks, counted, frozen, one_of, unit_rows
+from ctm._util import Settings, as_typed, counted, frozen, one_of, unit_rows
+from ctm.classes import Classes, classes_of
+from ctm.som.base import Map
 from ctm.som.batch import MAX_EXTRA_EPOCHS
 from ctm.som.lattice import Lattice
 from ctm.som.search.exact import distances, nearest
@@ -49,7 +51,7 @@ class Training(Settings):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class WordMap(Summarized):
+class WordMap(Map):
     """A self-organizing map, and the node that each word wins on it.
 
     Attributes
@@ -67,6 +69,8 @@ class WordMap(Summarized):
     changes : tuple of int
         How many winners changed in each epoch of batch training.
     """
+
+    UNIT = "word"
 
     vectors: WordVectors
     codebook: np.ndarray
@@ -100,16 +104,6 @@ class WordMap(Summarized):
         return self.vectors.origin
 
     @property
-    def shape(self) -> tuple[int, int]:
-        """(rows, cols)."""
-        return self.lattice.shape
-
-    @property
-    def models(self) -> np.ndarray:
-        """The codebook with a row per node."""
-        return self.codebook.reshape(self.lattice.size, -1)
-
-    @property
     def converged(self) -> bool:
         """Whether the last epoch changed no winner, so that more of the same would do nothing."""
         return self.changes[-1:] == (0,)
@@ -133,9 +127,27 @@ class WordMap(Summarized):
         return f"stopped without converging {after}, {why}, with {moving} still moving"
 
     @property
-    def positions(self) -> pd.DataFrame:
-        """Each word's `row` and `col`."""
-        return self._frame(self.winners, self.vectors.frequencies.index)
+    def index(self) -> pd.Index:
+        """The words, to label a table."""
+        return self.frequencies.index
+
+    def rows(self, which: Iterable[str] | None) -> np.ndarray:
+        """Find the row of each of some words, or all rows for None."""
+        return np.arange(len(self.words)) if which is None else self.vectors.rows(which)
+
+    def labels(self, classes: Classes) -> pd.Series:
+        """Give each word's class, missing where it has none."""
+        return classes_of(self.words, classes)
+
+    def weights(self, tokens: bool) -> np.ndarray:
+        """Say how much each word counts: once or, with `tokens`, as often as it occurs."""
+        return self.frequencies.to_numpy() if tokens else super().weights(tokens)
+
+    def tally(self, rows: np.ndarray) -> pd.DataFrame:
+        """List the `word`, `node` and `frequency` of some rows, commonest first."""
+        found = self.frequencies.iloc[rows]
+        columns = {"word": found.index, "node": self.winners[rows], "frequency": found.to_numpy()}
+        return pd.DataFrame(columns, rows).sort_values("frequency", ascending=False, kind="stable")
 
     def words_at(self, row: int, col: int) -> list[str]:
         """List the words on one node."""
@@ -180,21 +192,12 @@ class WordMap(Summarized):
             nodes = self._match(self._comparable(words), match)
             counts = words.frequencies.to_numpy()
         else:
-            rows = slice(None) if words is None else self.vectors.rows(words)
+            rows = self.rows(words)
             same = match in (None, self._rule)
             nodes = self.winners[rows] if same else self._match(self.vectors.matrix[rows], match)
             counts = self.frequencies.to_numpy()[rows]
         hits = np.bincount(nodes, counts if tokens else None, self.lattice.size)
         return hits.astype(np.int64).reshape(self.shape)
-
-    def umatrix(self) -> np.ndarray:
-        """Give each model's mean distance to the adjacent ones, shaped (rows, cols)."""
-        first, second = self.lattice.adjacent_pairs()
-        models, size = self.models, self.lattice.size
-        gaps = [distances(models[first[p]], models, second[p]) for p in blocks(len(first), 4096)]
-        ends = np.r_[first, second]
-        totals = np.bincount(ends, np.concatenate(gaps * 2), size)
-        return (totals / np.maximum(1, np.bincount(ends, minlength=size))).reshape(self.shape)
 
     @cached_property
     def quantization_error(self) -> float:
@@ -251,10 +254,6 @@ class WordMap(Summarized):
         # Among models of one length, the nearest has the highest dot product.
         usable = np.flatnonzero(models.any(axis=1)) if models.any() else np.array([0])
         return usable[nearest(matrix, unit_rows(models[usable]))]
-
-    def _frame(self, nodes: np.ndarray, words: pd.Index | None) -> pd.DataFrame:
-        row, col = np.divmod(nodes, self.lattice.cols)
-        return pd.DataFrame({"row": row, "col": col}, index=words)
 
     def _summary(self) -> tuple[str, Mapping[str, str]]:
         rows, cols = self.shape

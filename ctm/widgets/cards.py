@@ -1,6 +1,6 @@
 """The text beside a figure, as HTML: a score, all about a word or a set, and how sets cluster."""
 
-from collections.abc import Collection, Hashable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping
 from html import escape
 from typing import Any
 
@@ -17,10 +17,11 @@ from ctm.plot.layout.text import shortened
 from ctm.plot.shades import percent
 from ctm.plot.words import Glosses, glossary, in_english
 from ctm.recipe import Run
-from ctm.som import WordMap
+from ctm.som import Map, OccurrenceMap, WordMap
 from ctm.widgets.board import paragraph, quiet
 
 LINES = 12  # Of real text, for one word.
+CELL_LINES = 40  # For a set of occurrences on one node.
 MOST_LISTED = 300  # On a node.
 MOST_NAMED = 30  # Of a set.
 TYPED, REGION = "your words", "the region"
@@ -107,17 +108,41 @@ def cell_card(
     return f"<p><b>{escape(heading)}</b></p>" + ("".join(parts) or quiet("None of these words."))
 
 
+def occurrences_card(
+    som: OccurrenceMap, sets: Mapping[str, np.ndarray], glosses: Glosses | None, heading: str = ""
+) -> str:
+    """Give the commonest words in each set of rows, and its lines: all, or some evenly spread."""
+    parts = []
+    for name, rows in sets.items():
+        if not len(rows):
+            continue
+        words = som.tally(rows).groupby("word", sort=False)["frequency"].sum()
+        more = f" and {len(words) - 8:,} more" * (len(words) > 8)
+        size = f"{name}, {len(rows):,}" if name else counted(len(rows), som.UNIT)
+        quoted = rows[np.linspace(0, len(rows) - 1, min(len(rows), CELL_LINES)).astype(int)]
+        parts += [
+            paragraph(f"{size}:", _with_counts(words.nlargest(8), glosses) + more),
+            _lines(som.text, som.places[quoted]),
+            paragraph(
+                f"These are {len(quoted)} of them,", "evenly spread." * (len(quoted) < len(rows))
+            ),
+        ]
+    title = f"<p><b>{escape(heading)}</b></p>" * bool(heading)
+    return title + ("".join(parts) or quiet("None of these occurrences."))
+
+
 def clustering_card(
-    som: WordMap,
-    sets: Mapping[str, Sequence[str]],
-    among: Sequence[str] | None = None,
+    som: Map,
+    sets: Mapping[str, Collection[Any]],
+    among: Collection[Any] | None = None,
     drawn: Collection[str] = (),
+    same_words: bool = False,
 ) -> str:
     """Tabulate each set's test against random sets from `among`. Those `drawn` by hand get no p."""
     colors: Mapping[Hashable, str] = class_colors([name for name in sets if name != REGION])
     rows = []
     for name, words in sets.items():
-        test = clustering(som, words, among=among)
+        test = clustering(som, words, among=among, same_words=same_words)
         numbers = [percent(test["observed"]), percent(test["chance"])]
         numbers += [f"<b>{test['ratio']:,.1f}</b>", "–" if name in drawn else f"{test['p']:.3f}"]
         color = colors.get(name, "none")
@@ -125,11 +150,13 @@ def clustering_card(
         cells = "".join(f"<td>{'–' if 'nan' in number else number}</td>" for number in numbers)
         rows.append(f"<tr><td>{swatch}{escape(shortened(name))}</td>{cells}</tr>")
     heads = "".join(f"<th>{quiet(head)}</th>" for head in ["", "own", "chance", "ratio", "p"])
-    key = (
-        "Own: a word's ten nearest that are in its set. Chance: that for random "
-        f"{'' if among is None else 'kept '}words"
-        f"{' of like frequency' * som.vectors.have_frequencies}."
-    )
+    others = f"random {'' if among is None else 'kept '}{som.UNIT}s"
+    if isinstance(som, WordMap):
+        others += " of like frequency" * som.vectors.have_frequencies
+    elif same_words:
+        others = "random occurrences of the same words"
+    one = "a word" if isinstance(som, WordMap) else "an occurrence"
+    key = f"Own: {one}'s ten nearest that are in its set. Chance: that for {others}."
     key += " A drawn region clusters by construction: no p." * any(n in drawn for n in sets)
     return f"<table><tr>{heads}</tr>{''.join(rows)}</table><p><small>{quiet(key)}</small></p>"
 

@@ -4,10 +4,9 @@ import re
 from collections import defaultdict
 
 from ctm._util import counted
-from ctm.corpus import Corpus
+from ctm.corpus import Corpus, Lookup
 from ctm.plot.words import Glosses, glossary
 from ctm.recipe import Run
-from ctm.vectors import WordVectors
 
 LONGEST_GLOSS = 6  # Words.
 
@@ -20,19 +19,17 @@ def typed_words(text: str) -> list[str]:
     return list(dict.fromkeys(words))
 
 
-def find_words(
-    text: str, vectors: WordVectors, glosses: Glosses | None
-) -> tuple[list[str], list[str]]:
+def find_words(text: str, lookup: Lookup, glosses: Glosses | None) -> tuple[list[str], list[str]]:
     """Find the words that `text` names, as they are or in English, and list what is left of it."""
     pieces, found, unknown = typed_words(text), list[str](), []
     by_gloss = defaultdict(list)
-    if glosses is not None and not all(map(vectors.lookup.get, pieces)):
-        for word, english in glossary(vectors.words, glosses)["english"].items():
+    if glosses is not None and not all(map(lookup.get, pieces)):
+        for word, english in glossary(lookup.known, glosses)["english"].items():
             by_gloss[english.lower()].append(word)
     while pieces:
         phrases = (" ".join(pieces[:n]).lower() for n in range(LONGEST_GLOSS, 1, -1))
         phrase = next((each for each in phrases if " " in each and each in by_gloss), pieces[0])
-        word = vectors.lookup.get(phrase)
+        word = lookup.get(phrase)
         words = by_gloss.get(phrase.lower(), []) if word is None else [word]
         found += words
         unknown += [] if words else [phrase]
@@ -44,7 +41,7 @@ def search(
     text: str, run: Run, corpus: Corpus | None, glosses: Glosses | None
 ) -> tuple[list[str], str]:
     """Give the words of the map that `text` names, and a sentence on each that it misses."""
-    found, unknown = find_words(text, run.som.vectors, glosses)
+    found, unknown = find_words(text, run.som.vectors.lookup, glosses)
     return found, " ".join(_why_absent(typed, run, corpus) for typed in unknown)
 
 

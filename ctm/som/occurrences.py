@@ -1,0 +1,228 @@
+"""A map with a place for every occurrence of a word."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ctm._util import Report, as_list, as_typed, blocks, counted, frozen, reporting, serial_blas
+from ctm._util.checks import expect, whole_number, yes_or_no
+from ctm.classes import classes_of
+from ctm.corpus import Corpus
+from ctm.corpus.builder import ANNOTATIONS
+from ctm.corpus.segments import find_column
+from ctm.som.base import Map
+from ctm.som.lattice import Lattice
+from ctm.som.search.exact import nearest
+from ctm.som.training import shape_for, train_map
+from ctm.vectors import VectorOrigin, WordVectors
+from ctm.vectors.occurrences import WINDOW, OccurrenceVectors
+from ctm.vectors.origin import space_of
+
+SAMPLE = 15  # Occurrences to a node that the map is trained on.
+MOST_NODES = 10_000
+EPOCHS, LAST_RADIUS = 20, 0.5
+BLOCK = 20_000  # Occurrences that have a vector at one time.
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class OccurrenceMap(Map):
+    """A self-organizing map, and the node that each occurrence of a word wins on it.
+
+    Wherever a figure or test takes a set of words, this map takes words (for all their
+    occurrences), positions in the corpus, or a mask such as ``corpus.annotations.role == "obj"``.
+    As classes it takes "tag", "role", "speaker" or another column's name, a Series by position, or
+    classes by word.
+
+    Attributes
+    ----------
+    places : numpy.ndarray
+        Each occurrence's position in `corpus.tokens`. Punctuation has no place on the map.
+    winners : numpy.ndarray
+        Each occurrence's node, numbered row by row.
+    codebook, lattice
+        As in a `WordMap`.
+    corpus : str
+        The name of the corpus.
+    parameters : dict
+        The `training`, the size of its `sample`, the `window`, and the corpus's `tokens`.
+    """
+
+    UNIT = "occurrence"
+
+    places: np.ndarray
+    winners: np.ndarray
+    codebook: np.ndarray
+    lattice: Lattice
+    corpus: str
+    parameters: Mapping[str, Any]
+    origin: VectorOrigin
+    checksum: str  # Of the corpus's tokens.
+    _text: Corpus | None = field(default=None)
+
+    def __post_init__(self) -> None:
+        for array in (self.places, self.winners, self.codebook):
+            frozen(array)
+
+    @property
+    def text(self) -> Corpus:
+        """The corpus itself. A saved map holds none of its words, and needs it again."""
+        if self._text is None:
+            raise ValueError(
+                "A map of occurrences is saved without its text, so this one knows no words. "
+                f"Open it together with {self.corpus}: ctm.load(path, corpus)."
+            )
+        return self._text
+
+    def of(self, corpus: Corpus) -> "OccurrenceMap":
+        """Give the map with `corpus` as its text, which must have the tokens that were mapped."""
+        expect(corpus, Corpus, "the corpus that the map was made from")
+        if corpus is not self._text and _checksum(corpus) != self.checksum:
+            raise ValueError(
+                f"This map was made from other tokens than those of {corpus.name}. Read "
+                f"{self.corpus} with the same settings as then, or make the map again."
+            )
+        return replace(self, _text=corpus)
+
+    @cached_property
+    def index(self) -> pd.Index:
+        """The position of each occurrence."""
+        return pd.Index(self.places, name="position")
+
+    @cached_property
+    def types(self) -> np.ndarray:
+        """Each occurrence's word, by its place in the corpus's `types`."""
+        return frozen(self.text.type_codes(self.places))
+
+    def rows(self, which: Any) -> np.ndarray:
+        """Find the rows of some words' occurrences, of positions, or of a mask; all for None."""
+        if which is None:
+            return np.arange(len(self.places))
+        if isinstance(which, pd.Series) and pd.api.types.is_bool_dtype(which):
+            which = which.index[which.fillna(False)]
+        arrayed = isinstance(which, np.ndarray | pd.Index | pd.Series | range)
+        given = np.asarray(which if arrayed else as_list(which))
+        if given.dtype.kind in "UO" and all(isinstance(word, str) for word in given):
+            words = [self.text.lookup.find(word) for word in given.tolist()]
+            if marks := [w for w in words if not self.text.is_word[self.text.lookup.exact[w]]]:
+                raise ValueError(f"{marks[0]!r} is no word, and has no place on the map.")
+            return np.flatnonzero(np.isin(self.types, self.text.lookup.rows(words)))
+        if given.dtype == bool and given.shape == (self.parameters["tokens"],):
+            return np.flatnonzero(given[self.places])
+        last = self.parameters["tokens"] - 1
+        if given.size and not (
+            given.dtype.kind in "iu" and 0 <= given.min() <= given.max() <= last
+        ):
+            raise ValueError(
+                f"Choose occurrences by their words, by positions from 0 to {last:,}, or by a mask "
+                "with one value for each token of the corpus."
+            )
+        return np.flatnonzero(np.isin(self.places, given))
+
+    def labels(self, classes: Any) -> pd.Series:
+        """Give each occurrence's class, missing where it has none."""
+        if isinstance(classes, pd.Categorical):
+            classes = pd.Series(classes)
+        if isinstance(classes, str):
+            values = self._column(classes)
+        elif isinstance(classes, pd.Series) and pd.api.types.is_integer_dtype(classes.index):
+            values = classes.reindex(self.index).to_numpy(object)
+        else:
+            values = classes_of(self.text.types, classes).to_numpy()[self.types]
+        return pd.Series(values, self.index, object, "class")
+
+    def _column(self, name: str) -> np.ndarray:
+        text = self.text
+        if name in ANNOTATIONS:
+            if name not in text.forms:
+                raise ValueError(f"{text.name} has no {name}s. Read a treebank or a tagged file.")
+            return text.forms[name].to_numpy(object)[text.codes[self.places]]
+        segment = np.searchsorted(text.bounds, self.places, side="right") - 1
+        return find_column(text.segments, name, text.name).to_numpy(object)[segment]
+
+    def tally(self, rows: np.ndarray) -> pd.DataFrame:
+        """List each `word` of some rows with its `node` and `frequency` there, commonest first."""
+        if self._text is None:
+            return pd.DataFrame({"word": [], "node": [], "frequency": []}, dtype=int)
+        keys = self.types[rows].astype(np.int64) * self.lattice.size + self.winners[rows]
+        keys, first, counts = np.unique(keys, return_index=True, return_counts=True)
+        types, nodes = np.divmod(keys, self.lattice.size)
+        columns = {"word": self.text.types[types], "node": nodes, "frequency": counts}
+        table = pd.DataFrame(columns, index=rows[first])
+        return table.sort_values("frequency", ascending=False, kind="stable")
+
+    def hits(self, which: Any = None) -> np.ndarray:
+        """Count the occurrences of a set (all, if left out) by node, shaped (rows, cols)."""
+        nodes = self.winners[self.rows(which)]
+        return np.bincount(nodes, minlength=self.lattice.size).reshape(self.shape)
+
+    def _summary(self) -> tuple[str, Mapping[str, str]]:
+        size = "{} on {} × {} nodes".format(counted(len(self.places), self.UNIT), *self.shape)
+        assert self.origin.method
+        return f"Occurrence map: {size}", {
+            "corpus": self.corpus + " (opened without its text)" * (self._text is None),
+            "vectors of the words": as_typed(self.origin.method.parameters()),
+            "trained on": f"{self.parameters['sample']:,} of the occurrences",
+        }
+
+
+def occurrence_map(
+    corpus: Corpus,
+    shape: tuple[int, int] | None = None,
+    *,
+    spelling: bool = False,
+    seed: int = 0,
+    progress: bool | Report = True,
+) -> OccurrenceMap:
+    """Give every occurrence of a word its own place, so that *that* can be in several.
+
+    An occurrence is described by its word's spectral vector, joined to those of the two tokens on
+    either side. The map is trained on a random sample, and then all are placed on it. It sees no
+    tag, and nothing but this corpus.
+
+    Left out, `shape` is 30 × 40, or less for a short text. `spelling` is as for `spectral_vectors`,
+    and helps much where words are inflected. `seed` starts the vectors and draws the sample.
+    `progress` is as for `train_map`.
+    """
+    expect(corpus, Corpus, "a corpus from ctm.read_corpus")
+    spelling, seed = yes_or_no("spelling", spelling), whole_number("seed", seed, 0)
+    places = np.flatnonzero(corpus.is_word[corpus.type_codes()])
+    if shape is None:  # At least ten occurrences to a node.
+        side = int(np.clip(np.sqrt(len(places) / 10 * 3 / 4), 3, 30))
+        shape = side, side * 4 // 3
+    rows, cols = shape_for(len(places), shape)
+    if rows * cols > MOST_NODES:
+        raise ValueError(
+            f"A map of occurrences can have at most {MOST_NODES:,} nodes, not {rows} × {cols}. "
+            "Choose a smaller shape."
+        )
+
+    with serial_blas():
+        vectors = OccurrenceVectors(corpus, spelling, seed)
+    size = min(len(places), SAMPLE * max(rows * cols, 1_200))
+    sample = np.sort(np.random.default_rng(seed).choice(places, size, replace=False))
+    inputs = WordVectors(map(str, sample.tolist()), frozen(vectors.at(sample)))
+    radius = max(1, round((rows + cols) / 7)), LAST_RADIUS
+    som = train_map(inputs, (rows, cols), epochs=EPOCHS, radius=radius, progress=progress)
+
+    winners = np.empty(len(places), np.int32)
+    with reporting("Placing occurrences", progress, "word") as report:
+        for part in blocks(len(places), BLOCK):
+            winners[part] = nearest(vectors.at(places[part]), som.models)
+            report(part.stop, len(places))
+    facts = {"training": som.parameters, "sample": size, "window": dict(WINDOW)}
+    about = (
+        corpus.name,
+        facts | {"tokens": len(corpus.codes)},
+        vectors.origin,
+        _checksum(corpus),
+        corpus,
+    )
+    return OccurrenceMap(places, winners, som.codebook, som.lattice, *about)
+
+
+def _checksum(corpus: Corpus) -> str:
+    return space_of(corpus.types.tolist(), corpus.type_codes().astype(np.int32), corpus.bounds)

@@ -1,0 +1,115 @@
+"""Where the occurrences of a word, a tag, a role or a speaker fall, and their lines of text."""
+
+from typing import Any
+
+import ipywidgets as ui
+import numpy as np
+import pandas as pd
+
+from ctm._util import data_table, some_names
+from ctm.classes import Classes
+from ctm.plot.words import Glosses, glossary
+from ctm.som import OccurrenceMap
+from ctm.widgets.board import FULL, reveal, watch
+from ctm.widgets.cards import REGION, occurrences_card
+from ctm.widgets.finder import find_words
+from ctm.widgets.hit_board import HitBoard, Sets, members
+
+MOST_VALUES = 200  # Of a column that is offered as a classification.
+EACH_WORD = "word"
+_HINT = (
+    "Type a word to see its own uses. Ctrl-click (⌘-click on a Mac) to choose several classes. "
+    "Click a cell, or select a region, to read its lines."
+)
+
+
+class OccurrenceExplorer(HitBoard):
+    """The widget that `explore_hits` returns for a map of occurrences."""
+
+    som: OccurrenceMap
+
+    def __init__(
+        self,
+        som: OccurrenceMap,
+        classes: Classes | pd.DataFrame | str | None,
+        glosses: Glosses | None,
+    ) -> None:
+        text = som.text
+        glosses = None if glosses is None else glossary(text.types.tolist(), glosses)
+        super().__init__(som, text.type_counts[som.types], glosses)
+        given = {} if classes is None or isinstance(classes, str) else {"your classes": classes}
+        given = dict(classes.items()) if isinstance(classes, pd.DataFrame) else given
+        columns = [classes] if isinstance(classes, str) else []
+        columns += [name for name in ("tag", "role") if name in text.forms]
+        columns += [
+            n for n, c in text.segments.iloc[:, 1:].items() if 1 < c.nunique() <= MOST_VALUES
+        ]
+        self._classifications = {name: name for name in columns} | given
+        self._by: dict[str, Sets] = {}
+        self._words: list[str] = []
+        self._offering = False
+
+        options = [*dict.fromkeys([*given, *columns]), EACH_WORD]
+        self.by = ui.Dropdown(description="Sort by", options=options, layout=FULL)
+        self.typed.placeholder, self.typed.continuous_update = "all; or type some, and Enter", False
+        self.same_words = ui.Checkbox(
+            description="Test against the same words", indent=False, layout=FULL
+        )
+        choosers = [self.typed, self.by, self.chosen, self.shade, self.frequency.row]
+        self._arrange([*choosers, self.problem, self.same_words, self.clustering], self._tools)
+        watch([self.typed, self.by], self._relist)
+        watch([self.chosen, self.same_words], self._choose)
+        self._relist()
+
+    def _relist(self) -> None:
+        """List the classes that the typed words have, and choose the largest."""
+        text, by = self.som.text, self.by.value
+        found, self._unknown = find_words(self.typed.value, text.lookup, self._glosses)
+        self._words = [word for word in found if text.is_word[text.lookup.exact[word]]]
+        self._unknown += [word for word in found if word not in self._words]
+        self._within = np.zeros(len(self._kept), bool)
+        self._within[self.som.rows(self._words or None)] = True
+        if by == EACH_WORD:
+            words = self._words or text.frequencies.index[:50].tolist()
+            classes = {word: self.som.rows(word) for word in words}
+        else:
+            classes = {name: rows[self._within[rows]] for name, rows in self._sorted_by(by).items()}
+        ranked = sorted(classes.items(), key=lambda pair: -len(pair[1]))
+        self._members = {name: rows for name, rows in ranked if len(rows)}
+        reveal(self.same_words, by != EACH_WORD)
+        self._offering = True
+        try:
+            self._offer([*self._members][:4])
+        finally:
+            self._offering = False
+        self._choose()
+
+    def _sorted_by(self, by: str) -> Sets:
+        if by not in self._by:
+            labels = self.som.labels(self._classifications[by])
+            if labels.nunique() > MOST_VALUES:
+                raise ValueError(f"There are over {MOST_VALUES} classes by {by}. Merge some.")
+            self._by[by] = members(labels, data_table("roles") if by == "role" else None)
+        return self._by[by]
+
+    def _choose(self) -> None:
+        if self._offering:
+            return
+        chosen = {name: self._members[name] for name in self.chosen.value}
+        rows = np.flatnonzero(self._within)
+        chosen = chosen or {some_names(self._words) or "all words": rows}
+        self._show(chosen, self._within, rows if self._words else rows[:0], self._unknown, _HINT)
+
+    def _about(self, rows: np.ndarray, region: bool) -> str:
+        return occurrences_card(self.som, {"": rows}, self._glosses) if len(rows) else ""
+
+    def _cell_card(self, place: str, sets: Sets) -> str:
+        return occurrences_card(self.som, sets, self._glosses, place)
+
+    def _testing(self) -> dict[str, Any]:
+        same_words = self.same_words.value and self.by.value != EACH_WORD
+        return {"drawn": {REGION}, "same_words": same_words}
+
+    def _style(self) -> dict[str, Any]:
+        only = f"Only occurrences of {some_names([f'‘{word}’' for word in self._words], 8)}."
+        return {"note": only * bool(self._words)}

@@ -203,8 +203,9 @@ def test_a_stored_map_still_opens():
 def test_the_figures_count_occurrences(som, corpus):
     ducks = corpus.frequencies["duck"]
     figure = ctm.plot.hits(som, {"duck": "duck"}, mark="duck")
-    assert f"{ducks} occurrences" in str(figure.layout)
-    assert "3,600 occurrences of words; occurrence_map((8, 10), seed=0)" in str(figure.layout)
+    texts = " ".join(note.text for note in figure.layout.annotations)
+    assert f"{ducks} occurrences" in texts
+    assert "3,600 occurrences of words; occurrence_map((8, 10), seed=0)" in texts
     row, col = som.positions.loc[2]
     assert ctm.decision_zones(som, "tag").loc[row, col] == "AUX"
     labels = [t for t in ctm.plot.word_map(som, "tag").data if "duck" in (t.text or ())]

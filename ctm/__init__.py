@@ -15,6 +15,7 @@ from ctm.analysis.trials import knn_trials, neighbor_stability, sweep
 from ctm.classes import classes_of, tag_classes
 from ctm.corpus import Corpus
 from ctm.formats import export, load, read_som_pak, read_vectors, save
+from ctm.formats.results import save_results
 from ctm.readers import read_classes, read_corpus, read_features
 from ctm.recipe import describe, methods_paragraph
 from ctm.som import OccurrenceMap, WordMap, cached_map, occurrence_map, train_map
@@ -24,9 +25,9 @@ from ctm.vectors.spectral import spectral_vectors
 
 if typing.TYPE_CHECKING:  # For editors. These load when first used, to keep the import quick.
     from ctm import plot
-    from ctm.widgets import explore, explore_hits, upload_button
+    from ctm.widgets import choose_texts, explore, explore_hits, map_texts, upload_button
 
-_WIDGETS = ["explore", "explore_hits", "upload_button"]
+_WIDGETS = ["choose_texts", "explore", "explore_hits", "map_texts", "upload_button"]
 __all__ = [name for name, value in list(globals().items()) if callable(value)]
 __all__ += ["datasets", "plot", *_WIDGETS]
 

@@ -35,5 +35,5 @@ def main():
             timed = partial(seconds, folder)
             installs.append(timed(sys.executable, "-m", "venv", "venv") + timed(python, *arguments))
             start = timed(python, "-c", "import ctm.cli, jupyterlab.labapp")
-            run = timed(python.with_name("jupyter-execute"), "--log-level=ERROR", WALKTHROUGH)
+            run = timed(python.with_name("jupyter-execute"), WALKTHROUGH)
         row(way, *(f"{n:.1f}" for n in (installs[-1], installs[0] / installs[-1], start, run)))

@@ -66,7 +66,7 @@ def install(arguments: list[str]) -> bool:
 
 def compile_first_imports() -> None:
     """Leave bytecode for a quick first start, as pip does and uv does not."""
-    writing = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
+    writing = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYDEVD_DISABLE_FILE_VALIDATION": "1"}
     commands = [[sys.executable, "-c", f"import {names}"] for names in FIRST_IMPORTS]
     for process in [subprocess.Popen(command, env=writing) for command in commands]:
         process.wait()

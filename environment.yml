@@ -13,7 +13,6 @@ dependencies:
   - ipywidgets>=8.1
   - jieba>=0.42
   - jupyterlab>=4.2
-  - minisom>=2.3.5
   - numpy>=2.0
   - openpyxl>=3.1
   - pandas>=2.2

@@ -49,7 +49,7 @@ def test_the_sample_stands_in_only_while_nothing_is_chosen():
     sample = ctm.readers.read_text("a sample")
     form, seen = choose_texts(sample=sample), []
     form.observe(lambda change: seen.append(change["new"]), "corpus")
-    assert form.corpus is sample and choose_texts().corpus is None
+    assert form.corpus is sample and choose_texts("Other").corpus is None
     assert not list(Path().iterdir())
     form.add(written("a.txt", "owl"))
     form.add("missing.txt")

@@ -110,6 +110,9 @@ def test_new_texts_take_the_old_map_away_but_not_its_corrections(form):
 def test_a_file_edited_since_it_was_read_gets_no_false_checksum(form, name):
     study = map_texts(form, **SMALL)
     written(name, "word,class\nowl,bird\n")
+    if name != "kinds.csv":  # Narrowing does not read the texts again.
+        form.narrowing.value.value = "1.txt"
+        study.start.press()
     study.results.press()
     assert f"have changed since the map was made: {name}." in said(study.results.problem)
     assert not Path("results").exists()
@@ -132,14 +135,17 @@ def test_the_seeds_are_those_named_and_chance_is_given(form):
     table = ctm.neighbor_stability(ctm.train_map(v, radius=(3.2, 1), **SMALL) for v in vectors)
     text = " ".join(said(study.stability.text).split())
     assert f"seeds 2 to 6, a word keeps {table['stability'].mean():.0%}" in text
-    assert "By chance it would keep 50%" in text
+    assert "Placed at random, it would keep 50%" in text
 
 
-def test_too_little_text_is_one_sentence():
+@pytest.mark.parametrize(
+    ("vectors", "text"), [("spectral", "owl cat"), ("context", "owl\n" * 30)], ids=["few", "lone"]
+)
+def test_too_little_text_is_one_sentence(vectors, text):
     form = choose_texts()
-    study = map_texts(form)
+    study = map_texts(form, vectors=vectors)
     assert study.start.button.disabled
-    form.add(written("a.txt", "owl"))
+    form.add(written("a.csv", "text\n" + text))
     study.start.press()
     assert said(study.start.problem) == "There is too little running text to map. Add more texts."
 
@@ -158,3 +164,18 @@ def test_the_spelling_box_is_for_spectral_vectors_alone(form):
     controls.vectors.value = "hal"
     assert controls.spelling.disabled and not controls.spelling.value
     assert "hal_vectors" in explorer.code and not explorer.problem.value
+
+
+def test_cells_that_are_run_again_leave_no_button_on_a_hidden_map(form):
+    first = map_texts(form, **SMALL)
+    choose_texts()
+    again = choose_texts()
+    again.clear()
+    again.add(written("b.txt", "the owl saw the cat and the cat saw the owl " * 5))
+    first.start.press()
+    first.results.press()
+    assert ctm.load("results/1/map.npz").corpus == "b.txt"
+    second = map_texts(again, **SMALL)
+    again.reread()
+    assert first.results.button.disabled and "Run this cell again" in first.results.hint.value
+    assert first.start.button.disabled and not second.start.button.disabled

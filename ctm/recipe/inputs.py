@@ -13,40 +13,45 @@ from ctm.corpus import Corpus
 from ctm.readers.documents import existing
 from ctm.readers.finding import _walk
 
-_READERS = "ctm.read_corpus", "ctm.read_classes", "ctm.load"
-
 Checksums = list[tuple[str, str]]
 """Each file's name, from the folder that was chosen, and its SHA-256."""
 
 
-def checksums(corpus: Corpus, classes: pd.Series | None = None) -> Checksums:
-    """List the files behind `corpus` and `classes`, as they are now."""
-    source, read = source_of(classes), set(corpus.origin.files)
-    codes = filter(None, [corpus.code, source and source.code])
+def checksums(*loaded: Corpus | pd.Series | None) -> Checksums:
+    """List the files behind some corpora or classes, as they are now."""
     found = []
-    for root in dict.fromkeys(path for code in codes for path in _paths(code)):
-        for file in _walk(root) if root.is_dir() else [existing(root)]:
-            if file == root or file_key(file) in read:
-                with file.open("rb") as content:
-                    digest = file_digest(content, "sha256").hexdigest()
-                found.append((file.relative_to(root.parent).as_posix(), digest))
+    for each in loaded:
+        for name, file in _files(each):
+            with file.open("rb") as content:
+                found.append((name, file_digest(content, "sha256").hexdigest()))
     return found
 
 
-def check_inputs(recorded: Checksums, corpus: Corpus, classes: pd.Series | None = None) -> None:
+def check_inputs(recorded: Checksums, *loaded: Corpus | pd.Series | None) -> None:
     """Refuse inputs that are no longer those `recorded`."""
-    if changed := {name for name, _ in set(recorded) ^ set(checksums(corpus, classes))}:
+    if changed := {name for name, _ in set(recorded) ^ set(checksums(*loaded))}:
         raise ValueError(
             f"The inputs have changed since the map was made: {some_names(sorted(changed))}. "
             "Put them back as they were, or read them again and make a new map."
         )
 
 
-def _paths(code: str) -> Iterator[Path]:
-    """Yield the paths that `code` reads. A result keeps no path but those in its code."""
-    for node in ast.walk(ast.parse(code)):
-        if isinstance(node, ast.Call) and ast.unparse(node.func) in _READERS:
-            yield from map(Path, as_list(ast.literal_eval(node.args[0])))
+def _files(loaded: Corpus | pd.Series | None) -> Iterator[tuple[str, Path]]:
+    if isinstance(loaded, Corpus):
+        roots, read = _paths(loaded.code, "ctm.read_corpus", "ctm.load"), set(loaded.origin.files)
+    else:
+        source = source_of(loaded)
+        roots, read = _paths(source.code if source else None, "ctm.read_classes"), set()
+    for root in map(existing, roots):
+        files = [f for f in _walk(root) if file_key(f) in read] if root.is_dir() else [root]
+        yield from ((file.relative_to(root.parent).as_posix(), file) for file in files)
+
+
+def _paths(code: str | None, *functions: str) -> Iterator[str]:
+    """Yield the paths that `code` gives to some `functions`. A result keeps them nowhere else."""
+    for node in ast.walk(ast.parse(code or "")):
+        if isinstance(node, ast.Call) and ast.unparse(node.func) in functions:
+            yield from as_list(ast.literal_eval(node.args[0]))
             for option in node.keywords:
                 if option.arg == "user_dict" and isinstance(option.value, ast.Constant):
-                    yield Path(str(option.value.value))
+                    yield str(option.value.value)

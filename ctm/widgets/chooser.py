@@ -34,6 +34,8 @@ LEXICONS = {
 }
 FEW_WORDS = 100  # With fewer that occur three times, the form warns of too little text.
 
+_FORMS: dict[Path, "Chooser"] = {}  # The latest for each folder.
+
 
 def choose_texts(
     title: str = "Your texts",
@@ -56,7 +58,12 @@ def choose_texts(
     expect(sample, Corpus | None, "a corpus as the sample")
     if not re.fullmatch(r"[\w-]+", key := key or column_key(title) or "texts"):
         raise ValueError(f"key names a folder, so it takes letters, digits and dashes: {key!r}.")
-    return Chooser(title, Store(Path(home, key)), sample, sample_classes, ask_classes)
+    folder = Path(home, key).expanduser().absolute()
+    form = Chooser(title, Store(folder), sample, sample_classes, ask_classes)
+    if folder in _FORMS:
+        _FORMS[folder].give_way(form)
+    _FORMS[folder] = form
+    return form
 
 
 class Chooser(Panel):
@@ -74,14 +81,15 @@ class Chooser(Panel):
         ask_classes: bool,
     ) -> None:
         super().__init__(f"A form to choose texts ({title})")
-        self._store, self._sample = store, (sample, sample_classes)
+        self.store, self._sample = store, (sample, sample_classes)
         try:
             choices, unopened = store.load(), ""
         except (ValueError, TypeError, OSError):
             choices, unopened = Choices(), "Your saved choices cannot be opened. Choose again."
         self._choices = choices
-        self._whole: Corpus | None = None  # The texts before they are narrowed,
-        self._read_with: Any = None  # and the arguments that gave them.
+        self._whole: Corpus | None = None  # The texts before they are narrowed.
+        self._read_with: Any = None  # The arguments that gave them.
+        self._sums: Checksums = []  # Of their files, when they were read.
         self.inputs: Checksums = []
 
         self.browser, self.files = Browser(), Chips(self.remove)
@@ -124,6 +132,18 @@ class Chooser(Panel):
         both.arrange(ui.Box([self, other]).add_class("ctm-halves"))
         return both
 
+    def give_way(self, later: "Chooser") -> None:
+        """Pass on what a `later` form reads, since the cells below may still observe this one."""
+
+        def copy(change: object = None) -> None:
+            self._choices, self.inputs = later._choices, later.inputs
+            self._publish(later.corpus, later.classes)
+
+        self._whole = None
+        self.arrange(ui.HTML(quiet("A later form with the same key has replaced this one.")))
+        later.observe(copy, ["corpus", "classes"])
+        copy()
+
     def add(self, *paths: PathLike) -> None:
         """Add files or folders to the texts."""
         self._choices.paths = list(dict.fromkeys([*self._choices.paths, *map(as_kept, paths)]))
@@ -162,7 +182,7 @@ class Chooser(Panel):
             if files := made.value:
                 made.value, paths = (), []
                 with self.attempt("Uploading…"):
-                    paths = [self._store.keep(f["name"], bytes(f["content"])) for f in files]
+                    paths = [self.store.keep(f["name"], bytes(f["content"])) for f in files]
                 if paths:
                     take(*paths)
 
@@ -174,7 +194,7 @@ class Chooser(Panel):
         self._choices.lexicon = self.lexicon.value
         self._read()
         try:  # Only now, so that a restart escapes from a folder that takes for ever.
-            self._store.save(self._choices)
+            self.store.save(self._choices)
         except OSError as error:
             self.complain(f"Your choices will not outlast a restart. {error}")
 
@@ -190,16 +210,18 @@ class Chooser(Panel):
         with self.attempt("Reading…"):
             corpus = self._corpus()
             if corpus is not None:
-                try:
-                    classes = self._classes(corpus, notes)
-                finally:
-                    self.inputs = checksums(corpus, classes)
+                self.inputs = self._sums
+                classes = self._classes(corpus, notes)
+                self.inputs = self._sums + checksums(classes)
         self.summary.value = _summary(corpus, classes, notes, self.is_sample)
         if re.search("Format|Encoding|Tag Chinese", self.problem.value):
             self.options.more.selected_index = 0
         for part in (self._again, self._clear, self.options.more):
             reveal(part, not self.is_sample)
         reveal(self._lexicon_row, not (choices.class_file or self.is_sample))
+        self._publish(corpus, classes)
+
+    def _publish(self, corpus: Corpus | None, classes: pd.Series | None) -> None:
         with self.hold_trait_notifications():
             self.corpus, self.classes = corpus, classes
 
@@ -214,6 +236,7 @@ class Chooser(Panel):
                 if choices.paths:
                     self._whole = read_corpus(**arguments)
                     tables = "column" in self._whole.source
+                self._sums = checksums(self._whole if choices.paths else self._sample[0])
                 self._read_with = deepcopy(arguments)
             except ValueError as error:
                 tables = "column" in str(error)

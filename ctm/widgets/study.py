@@ -22,8 +22,13 @@ from ctm.widgets.chooser import Chooser
 from ctm.widgets.explorer import Explorer, explore
 from ctm.widgets.panel import Panel, facts
 
+FEWEST = 20  # Running words.
 TRIALS, NEAREST = 5, 10
 STEADIEST, SHAKIEST = 10, 5  # How many words of each kind the table shows.
+
+_TOO_LITTLE = "There is too little running text to map. Add more texts."
+_TRAITS = ["corpus", "classes"]
+_STUDIES: dict[Path, "Study"] = {}  # The latest for each form's folder.
 
 
 def map_texts(texts: Chooser, *, home: PathLike = "results", **settings: Any) -> "Study":
@@ -32,10 +37,14 @@ def map_texts(texts: Chooser, *, home: PathLike = "results", **settings: Any) ->
     When the form changes, the map goes, and a button makes the new one. Three panels follow the map
     on the screen, and can be shown in other cells: `.threshold` draws what its threshold keeps,
     `.stability` tries other seeds, and `.results` has a button for `save_results` into `home`.
-    `.explorer` is the explorer, or None while there is no map.
+    `.explorer` is the explorer, or None while there is no map. A form has one such
+    widget at a time, so that no button is left on a map that is out of sight.
     """
     expect(texts, Chooser, "a form from ctm.choose_texts")
-    return Study(texts, Path(home), settings)
+    if earlier := _STUDIES.get(texts.store.folder):
+        earlier.retire()
+    _STUDIES[texts.store.folder] = study = Study(texts, Path(home), settings)
+    return study
 
 
 class Action(Panel):
@@ -98,9 +107,18 @@ class Study(Panel):
         self._withdraw()
         if texts.corpus is not None:
             self.start.press()
-        texts.observe(lambda _: self._withdraw(), ["corpus", "classes"])
+        texts.observe(self._withdraw, _TRAITS)
 
-    def _withdraw(self) -> None:
+    def retire(self) -> None:
+        """Give way to a later widget on the same texts."""
+        self._texts.unobserve(self._withdraw, _TRAITS)
+        self._withdraw()
+        hint = "Run this cell again, to follow the new map."
+        for panel in (self.start, self.stability, self.results):
+            panel.reset(hint, False)
+        self.threshold.show(self._texts.corpus, None, hint)
+
+    def _withdraw(self, change: object = None) -> None:
         """Take away the map of the earlier texts, but not the reader's work on its classes."""
         earlier, self.explorer = self.explorer, None
         corpus, kept = self._texts.corpus, self.start.text.value
@@ -121,12 +139,14 @@ class Study(Panel):
 
     def _make(self) -> str:
         texts = self._texts
+        if texts.corpus.word_count < FEWEST:
+            raise ValueError(_TOO_LITTLE)
         try:
             self.explorer = explore(texts.corpus, texts.classes, **self._settings)
         except ValueError as error:
-            if str(error) != NO_NEIGHBORS:
-                raise
-            raise ValueError("There is too little running text to map. Add more texts.") from None
+            if str(error) == NO_NEIGHBORS:  # Its remedy is a slider that is not there yet.
+                raise ValueError(_TOO_LITTLE) from None
+            raise
         self.explorer.observe(self._follow, "shown")
         self.arrange(self.explorer)
         self._follow()
@@ -151,8 +171,8 @@ class Study(Panel):
         chance = min(1, NEAREST / (len(table) - 1))
         return (
             f"<p>Over seeds {first} to {first + TRIALS - 1}, a word keeps "
-            f"<b>{table['stability'].mean():.0%}</b> of its {NEAREST} nearest words from one map "
-            f"to another. By chance it would keep {chance:.0%}.</p>"
+            f"<b>{table['stability'].mean():.0%}</b> of its nearest words from one map to "
+            f"another. Placed at random, it would keep {chance:.0%}.</p>"
             + _listed("Steadiest", table[:STEADIEST])
             + _listed("Least steady", table[STEADIEST:][-SHAKIEST:])
         )

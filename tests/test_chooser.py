@@ -157,7 +157,14 @@ TWO_TEXTS = f"{LONG},why\n" + "it was rather good,the dog was in it\nnot so bad,
 @pytest.mark.parametrize(
     ("name", "content", "remedy", "control", "value", "word"),
     [
-        ("a.csv", TWO_TEXTS, "Choose one under Text column.", "column", LONG, "rather"),
+        (
+            "a.csv",
+            TWO_TEXTS,
+            "be the text. Choose one under Text column.",
+            "column",
+            LONG,
+            "rather",
+        ),
         ("a.xml", "<doc>owl & <b></doc>", "set Format to “text”.", "format", "text", "owl"),
         ("a.txt", "сова ".encode() * 99 + b"\xe9", "choose its Encoding", "encoding", "cp1251", ""),
     ],

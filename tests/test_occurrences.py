@@ -63,12 +63,20 @@ def test_a_noun_and_a_verb_of_one_spelling_part_only_by_their_contexts(som, corp
 
 
 def test_each_occurrence_is_on_its_nearest_node_whatever_the_blocks(som, corpus, monkeypatch):
-    vectors = OccurrenceVectors(corpus, False, 0).at(som.places)
+    vectors = OccurrenceVectors(corpus, som.places, False, 0).at(som.places)
     distances = np.linalg.norm(vectors[:, None] - som.models, axis=2)
     won = distances[np.arange(len(vectors)), som.winners]
     np.testing.assert_allclose(won, distances.min(axis=1), atol=1e-5)
     monkeypatch.setattr(occurrences, "BLOCK", 37)
     assert ctm.occurrence_map(corpus, (8, 10)).positions.equals(som.positions)
+
+
+def test_in_real_text_the_uses_of_common_words_part(samples):
+    corpus = ctm.read_corpus(samples / "en_ewt-ud-dev.conllu")
+    som = ctm.occurrence_map(corpus, (20, 25))
+    for word in ["that", "to"]:
+        commonest = som.labels("tag").iloc[som.rows(word)].value_counts(normalize=True).iloc[0]
+        assert purity(som, word) > commonest + 0.2
 
 
 def test_the_map_sees_no_annotation(som, corpus):
@@ -78,7 +86,7 @@ def test_the_map_sees_no_annotation(som, corpus):
 
 def test_context_stops_at_the_edge_of_a_segment():
     sentences = [["a", "b"], ["c", "d"], ["e", "f"], ["c", "d"], ["a", "c", "d"]]
-    vectors = OccurrenceVectors(ctm.Corpus.from_sentences(sentences), False, 0)
+    vectors = OccurrenceVectors(ctm.Corpus.from_sentences(sentences), np.arange(11), False, 0)
     after_b, after_f, after_a = vectors.at(np.array([2, 6, 9]))
     assert np.array_equal(after_b, after_f)
     assert not np.allclose(after_b, after_a)

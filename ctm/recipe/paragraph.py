@@ -166,15 +166,13 @@ def _trained(training: Training) -> str:
 def _occurrences(som: OccurrenceMap) -> list[str]:
     method, made = som.origin.method, som.parameters
     assert isinstance(method, Spectral)
-    window = ", ".join(
-        f"{f'{offset:+}' if offset else 'the word'}: {dims} at weight {weight:g}"
-        for offset, (dims, weight) in made["window"].items()
-    )
+    weights = ", ".join(f"{weight:g} at {d:+}" for d, (_, weight) in made["window"].items())
     return [
         *_spectral(method, som.origin, f"{method.dims} dimensions"),
-        "Each occurrence of a word was described by its vector and those of the tokens around it "
-        "in its segment, punctuation included, on their partly whitened principal axes (dimensions "
-        f"for {window}).",
+        "Each occurrence of a word was described by its word's vector, drawn (the more, the "
+        "commoner the word) toward common words that resemble it and fit the context. This was "
+        "joined to the vectors of the tokens around it in its segment, punctuation included, with "
+        f"weights {weights}, all on their leading principal axes.",
         "A self-organizing map (Kohonen, 2001) of {} × {} nodes was ".format(*som.shape)
         + f"{_trained(Training(**made['training']))}, on a random sample of {made['sample']:,} "
         f"occurrences. All {len(som.places):,} were then placed on their nearest nodes. No tag or "

@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ctm._util import Report, as_list, as_typed, blocks, counted, frozen, reporting, serial_blas
+from ctm._util import Report, as_list, as_typed, blocks, counted, frozen, reporting
 from ctm._util.checks import expect, whole_number, yes_or_no
+from ctm._util.threads import CORES, serial_blas, spread
 from ctm.classes import classes_of
 from ctm.corpus import Corpus
 from ctm.corpus.builder import ANNOTATIONS
@@ -24,8 +25,8 @@ from ctm.vectors.origin import space_of
 
 SAMPLE = 15  # Occurrences to a node that the map is trained on.
 MOST_NODES = 10_000
-EPOCHS, LAST_RADIUS = 20, 0.5
-BLOCK = 20_000  # Occurrences that have a vector at one time.
+EPOCHS, LAST_RADIUS = 20, 0.3
+BLOCK = 4_096  # Occurrences that have a vector at one time, on each core.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -179,9 +180,10 @@ def occurrence_map(
 ) -> OccurrenceMap:
     """Give every occurrence of a word its own place, so that *that* can be in several.
 
-    An occurrence is described by its word's spectral vector, joined to those of the two tokens on
-    either side. The map is trained on a random sample, and then all are placed on it. It sees no
-    tag, and nothing but this corpus.
+    An occurrence is described by its word's spectral vector, drawn toward the words that could
+    stand in its place, and joined to the vectors of the two tokens on either side. The map is
+    trained on a random sample, and then all are placed on it. It sees no tag, and nothing but
+    this corpus.
 
     Left out, `shape` is 30 × 40, or less for a short text. `spelling` is as for `spectral_vectors`,
     and helps much where words are inflected. `seed` starts the vectors and draws the sample.
@@ -200,18 +202,19 @@ def occurrence_map(
             "Choose a smaller shape."
         )
 
-    with serial_blas():
-        vectors = OccurrenceVectors(corpus, spelling, seed)
     size = min(len(places), SAMPLE * max(rows * cols, 1_200))
     sample = np.sort(np.random.default_rng(seed).choice(places, size, replace=False))
-    inputs = WordVectors(map(str, sample.tolist()), frozen(vectors.at(sample)))
+    with serial_blas():
+        vectors = OccurrenceVectors(corpus, sample, spelling, seed)
+        inputs = WordVectors(map(str, sample.tolist()), frozen(vectors.at(sample)))
     radius = max(1, round((rows + cols) / 7)), LAST_RADIUS
     som = train_map(inputs, (rows, cols), epochs=EPOCHS, radius=radius, progress=progress)
 
     winners = np.empty(len(places), np.int32)
-    with reporting("Placing occurrences", progress, "word") as report:
-        for part in blocks(len(places), BLOCK):
-            winners[part] = nearest(vectors.at(places[part]), som.models)
+    with serial_blas(), reporting("Placing occurrences", progress, "word") as report:
+        for part in blocks(len(places), CORES * BLOCK):
+            pieces = [places[part][piece] for piece in blocks(len(places[part]), BLOCK)]
+            winners[part] = nearest(np.vstack(spread(vectors.at, pieces)), som.models)
             report(part.stop, len(places))
     facts = {"training": som.parameters, "sample": size, "window": dict(WINDOW)}
     about = (

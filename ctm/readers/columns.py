@@ -3,13 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
 from itertools import chain, islice
 from operator import itemgetter
 
 import regex
 
-from ctm.corpus import is_known_tag
+from ctm.corpus import Token, is_known_tag
 from ctm.readers.documents import Document
 from ctm.readers.outline import MARKUP, Outline, local
 from ctm.readers.reading import Reading
@@ -28,7 +27,6 @@ _SEAM = regex.compile(
 _ATTRIBUTE = re.compile(r"""(?<!\S)([\w:.-]+)=(?:"([^"]*)"|'([^']*)'|(\S+))""")
 _LEMMA_CLASS = re.compile(r"(?<=\w\w)-[nvjadcipmx]$")  # Sketch Engine writes dog-n.
 _TAG = re.compile(r"[A-Z]([A-Z\d$:+-][!-~]*)?|[a-z]+\d[!-~]*")
-_BLANK = dict.fromkeys(["", "_", "<unknown>", "@card@"])
 _HEADINGS = re.compile(r"(?i)(.*\t)?(word|token|form)\t(.*\t)?(lemma|u?pos|tag|class)\b")
 _ROLES = set(MARKUP["roles"].split())
 _BROKEN = (
@@ -56,7 +54,7 @@ def column_format(lines: list[str]) -> str | None:
 def _parted(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
     """Give each element a line of its own, under the same number."""
     for number, line in lines:
-        if ">" in line:
+        if "<" in line and ("\t" in line or line.rindex("<")):
             for part in _SEAM.split(line if "\t" in line else _unquoted(line)):
                 yield number, part
         else:
@@ -133,25 +131,33 @@ class _TokenLines:
         self.glued = self.coca = False
 
     def read(self, start: int = 0) -> None:
-        width, add, code = len(self.fields), self.builder.codes.append, cache(self.encode)
+        width, add = len(self.fields), self.builder.codes.frombytes
+        codes = self.reading.memory(_unescaped_form) if self.vertical else self.builder.tokens
         place = {field: i for i, field in enumerate(self.fields)}
+        # A token's cells get three more: whether it is glued, how it is written, and a blank.
         form, index, misc = place["form"], place.get("id"), place.get("misc", -1)
-        kept = itemgetter(*(place.get(field, -1) for field in _KEPT))
+        kept = itemgetter(*(place.get(field, -1) for field in _KEPT), -3, -2)
         parts, whole, no_space = 0, "", False  # Of a range, such as 2-3 del for de and el.
         blocks = self.document.blocks(self.reading.report)
         lines = chain.from_iterable(block.removesuffix("\n").split("\n") for block in blocks)
         numbered = islice(enumerate(map(str.strip, lines), 1), start, None)
         for number, line in _parted(numbered) if self.vertical else numbered:
+            if not line:
+                if index is None:
+                    self.end_sentence()
+                continue
+            if line[0] == "#" and (index is not None or (" " in line and "\t" not in line)):
+                self.comment(line)
+                continue
+            if self.vertical and line[0] in '<"' and self.element(line):
+                continue
             cells = line.split("\t")
-            if len(cells) != width or not line or line[0] in '#<"' or not cells[form]:
-                if self.structure(line):
-                    continue
+            if len(cells) != width or not cells[form]:
                 # In vertical files some tokens lack their last fields.
                 fits = len(cells) == width or (self.vertical and " " not in cells[-1])
                 if not (fits and form < len(cells) and cells[form]):
                     raise self.document.fault(_BROKEN[self.vertical], number)
                 cells += [""] * (width - len(cells))
-            cells.append("")  # It stands for each field that the file lacks.
             if index is None:
                 if cells[form][0] in "@#<" and self.coca_mark(cells[form]):
                     continue
@@ -162,51 +168,39 @@ class _TokenLines:
                     raise self.document.fault(_BROKEN[False], number)
                 if span[2] == "-":
                     parts, whole = int(span[3]) - int(span[1]) + 1, cells[form]
-                    no_space = "SpaceAfter=No" in cells[misc]
+                    no_space = "SpaceAfter=No" in [*cells, ""][misc]
                 continue
+            cells += self.glued, None, ""
             if parts > 0:
                 parts -= 1
-                written = cells[form] if parts and whole.startswith(cells[form]) else whole
-                add(code(kept(cells), self.glued, written))
-                whole, self.glued = whole[len(written) :], parts > 0 or no_space
+                cells[-2] = cells[form] if parts and whole.startswith(cells[form]) else whole
+                whole, self.glued = whole[len(cells[-2]) :], parts > 0 or no_space
             else:
-                add(code(kept(cells), self.glued))
                 self.glued = "SpaceAfter=No" in cells[misc]
+            add(codes[kept(cells)])
         self.end_sentence()
-
-    def encode(self, cells: tuple[str, ...], glued: bool, written: str | None = None) -> int:
-        text, tag, role, lemma = map(_unquoted, cells) if self.vertical else cells
-        if self.vertical:
-            text, lemma = unescaped(text), unescaped(_LEMMA_CLASS.sub("", lemma))
-        known = _BLANK.get(tag, tag), _BLANK.get(role, role), _BLANK.get(lemma, lemma)
-        return self.builder.tokens[text, *known, glued, written]
 
     def end_sentence(self) -> None:
         if len(self.builder.codes) > self.builder.ends[-1]:
             self.builder.end_segment(self.comments)
             self.comments, self.glued = {}, False
 
-    def structure(self, line: str) -> bool:
-        """Act on an empty line, a comment or an element, and tell whether `line` is one."""
-        if not line:
-            if "id" not in self.fields:
-                self.end_sentence()
-        elif line[0] == "#" and ("id" in self.fields or (" " in line and "\t" not in line)):
-            self.end_sentence()
-            self.comment(*line[1:].partition("=")[::2])
-        elif self.vertical and (element := _ELEMENT.fullmatch(_unquoted(line))):
-            name = local(element[2])
-            self.glued |= name == "g"
-            if element[1]:
-                self.outline.close(name)
-            elif not line.endswith("/>"):
-                pairs = _ATTRIBUTE.findall(element[3])
-                self.outline.open(name, {key: unescaped("".join(value)) for key, *value in pairs})
-        else:
+    def element(self, line: str) -> bool:
+        """Act on an element, and tell whether `line` is one."""
+        if not (element := _ELEMENT.fullmatch(_unquoted(line))):
             return False
+        name = local(element[2])
+        self.glued |= name == "g"
+        if element[1]:
+            self.outline.close(name)
+        elif not line.endswith("/>"):
+            pairs = _ATTRIBUTE.findall(element[3])
+            self.outline.open(name, {key: unescaped("".join(value)) for key, *value in pairs})
         return True
 
-    def comment(self, name: str, value: str) -> None:
+    def comment(self, line: str) -> None:
+        self.end_sentence()
+        name, _, value = line[1:].partition("=")
         name, value, facts = name.strip(), value.strip(), self.comments
         if name in ("newdoc", "newdoc id", "newdoc_id"):
             self.builder.facts = {**self.of_file, "newdoc": value}
@@ -230,6 +224,11 @@ class _TokenLines:
         else:
             return False
         return True
+
+
+def _unescaped_form(cells: tuple) -> list[Token]:
+    text, tag, role, lemma = map(_unquoted, cells[:4])
+    return [(unescaped(text), tag, role, unescaped(_LEMMA_CLASS.sub("", lemma)), *cells[4:])]
 
 
 def _unquoted(cell: str) -> str:

@@ -1,6 +1,7 @@
 """Follow the documents, segments and speakers that the elements of a file mark out."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 from ctm._util import data_table
 from ctm.readers.reading import Reading
@@ -10,6 +11,7 @@ SEGMENTS, DOCUMENTS = set(MARKUP["segments"].split()), set(MARKUP["documents"].s
 MAX_FACTS = 200  # Kinds in a file. Each takes four bytes for every segment of the corpus.
 
 
+@lru_cache(maxsize=4096)
 def local(name: str) -> str:
     """Spell the name of an element or attribute in lower case, without its namespace."""
     return name.rpartition(":")[2].lower()

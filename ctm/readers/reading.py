@@ -1,10 +1,11 @@
 """What all readers share: the options, the corpus so far, and the facts about how it was read."""
 
 from collections import Counter
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Container, Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
+from typing import Any
 
 import regex
 
@@ -31,18 +32,18 @@ class Options:
     language: str | None = None
 
 
-class _Memory(dict[str, bytes]):
-    """The codes of each short chunk between spaces, so that a distinct one is cut only once."""
+class _Memory(dict[Any, bytes]):
+    """The codes of each short piece of a file, so that a distinct one is cut only once."""
 
-    def __init__(self, cut: Cut, builder: CorpusBuilder) -> None:
-        self.cut, self.encode = cut, builder.encode
+    def __init__(self, cut: Callable[[Any], Iterable[Token]], builder: CorpusBuilder) -> None:
+        self.cut, self.code = cut, builder.tokens.__getitem__
 
-    def __missing__(self, chunk: str) -> bytes:
-        codes = self.encode(self.cut(chunk))
+    def __missing__(self, piece: Any) -> bytes:
+        codes = b"".join(map(self.code, self.cut(piece)))
         if len(self) > 500_000:
             self.clear()
-        if len(chunk) < 40:
-            self[chunk] = codes
+        if len(piece) < 40:
+            self[piece] = codes
         return codes
 
 
@@ -55,9 +56,8 @@ class Reading:
         self.facts: Counter[tuple[str, str]] = Counter()
         self._segmenter = Segmenter(options.tags, options.user_words, self.facts)
         self._running: dict[str | None, Cut] = {}
-        self._memories: dict[Cut, _Memory] = {}
-        self._checked = 0
-        self.running_text = self.running_text_in(None)
+        self._memories: dict[Callable, _Memory] = {}
+        self._checked = len(self.builder.tokens)
 
     def running_text_in(self, script: str | None) -> Cut:
         """Give the cut for running text that is mostly in `script`, as `script_of` names it."""
@@ -75,16 +75,20 @@ class Reading:
         if self.progress:
             self.progress(self.finished + done)
 
+    def memory(self, cut: Callable[[Any], Iterable[Token]]) -> Mapping[Any, bytes]:
+        """Give a table in which any piece finds the codes of the tokens that `cut` makes of it."""
+        if cut not in self._memories:
+            self._memories[cut] = _Memory(cut, self.builder)
+        return self._memories[cut]
+
     def add(self, text: str, cut: Cut, vocabulary: Container[str] | None = None) -> None:
         """Lengthen the open segment by `text`, passing each chunk between spaces through `cut`.
 
         `vocabulary` has the words of the whole document, if `text` is only a part of it.
         """
-        if cut not in self._memories:
-            self._memories[cut] = _Memory(cut, self.builder)
         if "\n" in text and cut in self._running.values():
             text = dehyphenated(text, vocabulary or Vocabulary([text]))
-        self.builder.extend(b"".join(map(self._memories[cut].__getitem__, text.split())))
+        self.builder.extend(b"".join(map(self.memory(cut).__getitem__, text.split())))
 
     def check_spelling(self, document: Document) -> None:
         """Refuse the document just read if it brought a token that cannot be spelled."""

@@ -1,6 +1,7 @@
 """What counts as a word, its standard spelling, and finding a word as someone typed it."""
 
 import difflib
+import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
@@ -32,7 +33,6 @@ ADDRESS = rf"""
     | (?<!{_SPACED}) @ (?! \d++ \b )
       (?: {_SPACED}++ (?: [.@-] [a-z] {_SPACED}*+ )*+ | \w{{1,15}}+ (?![^\s:：]) )
     )"""
-FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF10, 0xFF5B) if chr(code).isalnum()}
 # What people type for an apostrophe.
 APOSTROPHE = regex.compile(
     rf"[’‘ʼ´`′＇](?<=[{_SPACED}&&[\p{{L}}\p{{M}}]].)(?=[{_SPACED}&&\p{{L}}])", regex.V1
@@ -40,12 +40,13 @@ APOSTROPHE = regex.compile(
 MAX_MARKS = 200  # Putting a run of combining marks in order takes quadratic time.
 
 _ADDRESS = regex.compile(ADDRESS, regex.VERBOSE | regex.V1)
+_FULL_WIDTH = re.compile("[０-９Ａ-Ｚａ-ｚ]+")
 _TATWEEL = "\u0640"  # It stretches an Arabic word, and Unicode counts it as a letter.
 _LETTER_OR_DIGIT = regex.compile(rf"(?!{_TATWEEL})[\p{{L}}\p{{N}}]{NOT_EMOJI}")
 # Ligatures, presentation forms (short of whole phrases) and half-width kana.
 _SHAPED = regex.compile(r"[Ĳĳ\ufb00-\ufdf9\ufe70-\ufefc\uff66-\uff9f]")
 _GERESH = regex.compile(r"""(?<=\p{Hebrew})(?:(["”“]|'')|')(?=\p{Hebrew})""")
-_TYPOGRAPHIC = regex.compile(r"[\P{L}Ĳĳʼ\u0640\ufb00-\uffff]")  # A quick first test.
+_TYPOGRAPHIC = re.compile("[Ĳĳʼ\u0640\ufb00-\uffff]")  # Among letters. A quick first test.
 _MANY_MARKS = regex.compile(rf"(?<!\p{{M}})\p{{M}}{{{MAX_MARKS + 1}}}")
 _DOTLESS = {"tr", "tur", "turkish", "az", "aze", "azerbaijani"}  # Languages in which I is ı.
 
@@ -62,12 +63,17 @@ def is_word(token: str) -> bool:
     return bool(_LETTER_OR_DIGIT.search(token)) and not _ADDRESS.match(token)
 
 
+def half_width(text: str) -> str:
+    """Write full-width letters and digits as plain ones."""
+    return _FULL_WIDTH.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
+
+
 def _plain_letters(word: str) -> str:
     """Spell alike what differs only in typography."""
-    if len(word) <= MAX_MARKS and not _TYPOGRAPHIC.search(word):
+    if word.isalpha() and not _TYPOGRAPHIC.search(word):
         return unicodedata.normalize("NFC", word)
     word = _SHAPED.sub(lambda shape: unicodedata.normalize("NFKC", shape[0]).strip(), word)
-    word = (INVISIBLE.sub("", word.replace(_TATWEEL, "")) or word).translate(FULL_WIDTH)
+    word = half_width(INVISIBLE.sub("", word.replace(_TATWEEL, "")) or word)
     if len(word) > MAX_MARKS and _MANY_MARKS.search(word):
         raise ValueError(
             f"{word[:3]!r} starts a word with over {MAX_MARKS} combining marks (such as accents) "

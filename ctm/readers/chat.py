@@ -2,17 +2,19 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from typing import Any
+from functools import lru_cache
+from itertools import chain, compress, repeat
 
 from ctm.corpus import Form
 from ctm.corpus.spelling import is_word
 from ctm.readers.documents import Document
 from ctm.readers.reading import Reading
 
-BATCH_LINES = 5_000  # pylangacq takes many times the size of what it is given.
+BATCH_LINES = 2_000  # Of speech. pylangacq takes many times the size of what it is given.
 MAX_DEPTH = 50  # On deeper brackets it takes quadratic time.
 
-_LINE = re.compile(r"[@%\s]|\*[^\s:]+:")
+_STRAY_LINE = re.compile(r"\n(?! *\*[^\s:]+:|[@%\s]|\Z)|\n +\*(?![^\s:]+:)")
+_TIER_START = re.compile(r"\n(?= *[@%*])")
 _ID_FIELDS = ["language", "corpus", "speaker", "age", "sex", "group", "ses", "role", "education"]
 _TIERS = {"%mor": "%gra", "%xmor": "%xgra", "%umor": "%ugra"}  # Morphology, and its relations.
 # Underlining, stutters, pauses, and the marks of breath, overlap, pitch and voice.
@@ -23,8 +25,16 @@ _MANNER = re.compile(
 _INSIDE_WORD = re.compile(r"[:^]|\$.*")  # A drawl as in mi:lk, a pause, or a part of speech.
 _REPLACEMENT = re.compile(r"(?<!\S)[^\s\[]++\s*+\[: ([^][]*+)\]")
 _UNSPOKEN = re.compile(r"\[[^][]*+\]|\x15[^\x15]*+\x15|(?<![^\s<])(?:0|&[={}]|\+|\([\d:.]++\))\S*")
+_RELATION = re.compile(r"(?=\S)(?:[^\s|]*+\|)*+(\S*)")  # As in 2|0|ROOT.
 _STEM = re.compile(r"\|([^-&=+|]+)")
 _PUNCTUATION = {"‡": ",", "„": ",", "+...": "...", "+..?": "...?", "+!?": "!?"}
+
+
+Utterance = tuple[str, str, dict[str, str]]
+"""The speaker, what is said, and the dependent tiers by name."""
+
+_remembered = lru_cache(maxsize=1 << 15)
+_is_word = _remembered(is_word)
 
 
 def read_chat(document: Document, reading: Reading) -> None:
@@ -34,61 +44,67 @@ def read_chat(document: Document, reading: Reading) -> None:
     # The header names the encoding, and only such files have time marks.
     if re.search(rb"@UTF8|\x15\d+_\d+\x15", document.head(1 << 20)):
         document.encoding = document.encoding or "utf-8"
-    for text, people in _batches(document, reading):
-        chat = pylangacq.CHAT.from_strs(
-            [text], [document.name], parallel=False, strict=False, mor_tier=None
-        )
-        facts = {speaker: _facts(speaker, people) for speaker in people}
-        for utterance in chat.utterances():
-            if (who := utterance.participant) and (forms := _forms(utterance, reading)):
-                reading.builder.add(forms, facts.get(who) or _facts(who, people))
+    for batch, people in _batches(document, reading):
+        text = "".join([f"*A:{said}\n" for _, said, _ in batch])
+        chat = pylangacq.CHAT.from_strs([text], parallel=False, strict=False, mor_tier=None)
+        facts = {speaker: _facts(speaker, people) for speaker in {each[0] for each in batch}}
+        for (speaker, said, tiers), words in zip(batch, chat.words(by_utterance=True), strict=True):
+            reading.builder.add(_forms(said, words, tiers, reading), facts[speaker])
 
 
-def _batches(document: Document, reading: Reading) -> Iterator[tuple[str, dict[str, dict]]]:
-    """Yield runs of whole utterances, and the fields of each speaker's @ID."""
-    batch: list[str] = []
+def _batches(
+    document: Document, reading: Reading
+) -> Iterator[tuple[list[Utterance], dict[str, dict]]]:
+    """Yield runs of utterances, and the fields of each speaker's @ID."""
+    batch: list[Utterance] = []
     people: dict[str, dict] = {}
-    for number, tier in _tiers(document, reading):
-        renamed = tier.startswith(("@Begin", "@ID:"))
-        if batch and (renamed or (tier[0] == "*" and len(batch) >= BATCH_LINES)):
-            yield "".join(batch), people
+    tiers: dict[str, str] = {}
+    number = 0
+    for tier in _tiers(document, reading):
+        start, number = number, number + 1
+        if "\n" in tier:
+            number += tier.count("\n")
+            tier = " ".join(filter(None, map(str.strip, tier.split("\n"))))
+        name, _, text = tier.strip().partition(":")
+        if name[:1] == "%":
+            tiers[name] = text
+            continue
+        renamed = name == "@ID" or name.startswith("@Begin")
+        if batch and (renamed or (name[:1] == "*" and len(batch) >= BATCH_LINES)):
+            yield batch, people
             batch = []
-        if tier.startswith("@Begin"):
-            people = {}
-        elif renamed:
-            person = dict(zip(_ID_FIELDS, map(str.strip, tier[4:].split("|")), strict=False))
-            people[person.get("speaker", "")] = person
-        elif tier[0] == "*":
-            if _too_deep(tier):
+        if name[:1] == "*":
+            if len(text) > MAX_DEPTH and _too_deep(text):
                 problem = f"brackets are nested over {MAX_DEPTH} deep. Close or remove them."
-                raise document.fault(problem, number)
-            batch.append(_MANNER.sub("", tier))
-        elif tier[0] == "%":
-            batch.append(tier)
-    yield "".join(batch), people
+                raise document.fault(problem, start)
+            batch.append((name[1:], _MANNER.sub("", text), tiers := {}))
+        elif name == "@ID":
+            person = dict(zip(_ID_FIELDS, map(str.strip, text.split("|")), strict=False))
+            people[person.get("speaker", "")] = person
+        elif renamed:
+            people = {}
+    yield batch, people
 
 
-def _tiers(document: Document, reading: Reading) -> Iterator[tuple[int, str]]:
-    """Yield each header or tier with the lines that continue it, and its first line's number."""
-    start, lines = 1, list[str]()
-    for number, line in enumerate(document.lines(reading.report), 1):
-        if not _LINE.match(line):  # pylangacq would pass over it, or join it to the last.
+def _tiers(document: Document, reading: Reading) -> Iterator[str]:
+    """Yield each header or tier with the lines that continue it, after a line 0 that is empty."""
+    last, lines = "\n", 0
+    for block in document.blocks(reading.report):
+        text = last + block
+        if stray := _STRAY_LINE.search(text):  # It would be lost, or joined to the last.
             raise document.fault(
                 "a line of CHAT starts with @, %, a tab or a speaker such as *CHI:. Mend it, or "
                 "name another format=.",
-                number,
+                lines + text.count("\n", 0, stray.end()),
             )
-        if lines and line.lstrip(" ").startswith(("@", "%", "*")):
-            yield start, " ".join(lines) + "\n"
-            lines = []
-        if line.strip():
-            start = start if lines else number
-            lines.append(line.strip())
-    yield start, " ".join(lines) + "\n"
+        *whole, last = _TIER_START.split(text)
+        lines += text.count("\n") - last.count("\n")
+        yield from whole
+    yield last
 
 
 def _too_deep(tier: str) -> bool:
-    for opening, closing in ("<>", "[]", "()") if len(tier) > MAX_DEPTH else ():
+    for opening, closing in ("<>", "[]", "()"):
         depth = 0
         for character in tier if tier.count(opening) > MAX_DEPTH else "":
             depth = max(0, depth + (character == opening) - (character == closing))
@@ -105,41 +121,48 @@ def _facts(speaker: str, people: Mapping[str, dict]) -> dict[str, str | None]:
     return {**own, "speaker": speaker, "age": child.get("age")}
 
 
-def _forms(utterance: Any, reading: Reading) -> list[Form]:
+def _forms(said: str, words: list[str], tiers: Mapping[str, str], reading: Reading) -> list[Form]:
     """Give an utterance's tokens, or none if it has no word, and account for what is left out."""
-    words = [_INSIDE_WORD.sub("", t.word) or t.word for t in utterance.tokens or () if t.word]
-    tiers, wordlike = utterance.tiers or {}, list(map(is_word, words))
-    spoken = _UNSPOKEN.sub(" ", _REPLACEMENT.sub(r"\1", tiers.get(utterance.participant, "")))
-    if (omitted := sum(map(is_word, spoken.split())) - sum(wordlike)) > 0:
+    kept = sum(map(_is_spoken, words))
+    spoken = _UNSPOKEN.sub(" ", _REPLACEMENT.sub(r"\1", said) if "[: " in said else said)
+    if (omitted := sum(map(_is_word, spoken.split())) - kept) > 0:
         reading.facts["left out", "fillers, retracings and unintelligible speech"] += omitted
-    if not any(wordlike):
+    if not kept:
         return []
-    analyses = _analyses(tiers)
-    if len(analyses) != len(words):
-        if analyses:
+    name = next(filter(tiers.__contains__, _TIERS), "%mor")
+    items = tiers.get(name, "").split()
+    if len(items) != len(words):
+        if items:
             reading.facts["untagged", "utterances whose %mor does not line up"] += 1
-        analyses = [(None, None, None)] * len(words)
-    return [
-        Form(word, tag, role, lemma, False, word.replace("_", " ").replace("+", " "))
-        if lettered
-        else Form(word, tag, role, None, True, _PUNCTUATION.get(word, word[-1]))
-        for word, lettered, (tag, role, lemma) in zip(words, wordlike, analyses, strict=True)
-    ]
-
-
-def _analyses(tiers: Mapping[str, str]) -> list[tuple[str | None, str | None, str | None]]:
-    """Give the tag, role and lemma of each word's host, not of a clitic before ($) or after (~)."""
-    name = next((name for name in _TIERS if name in tiers), "%mor")
-    items = [item.partition("^")[0] for item in tiers.get(name, "").split()]
-    roles = [each.rpartition("|")[2] for each in tiers.get(_TIERS[name], "").split()]
+        return [_form(word, "", "") for word in words]
+    relations = _RELATION.findall(tiers.get(_TIERS[name], ""))
     # A clitic has a relation of its own.
-    aligned = len(roles) == sum(1 + item.count("~") + item.count("$") for item in items)
-    analyses, slot = [], 0
-    for item in items:
-        *before, host = item.partition("~")[0].split("$")
-        tag, bar, _ = host.partition("|")
-        role = roles[slot + len(before)].partition("-")[0] if aligned else None
-        lemma = "".join(tag.split("#")[:-1]) + "+".join(_STEM.findall(host))
-        analyses.append((tag if bar else None, role or None, lemma or None))
-        slot += 1 + item.count("~") + item.count("$")
-    return analyses
+    hosts = list(chain.from_iterable(map(_hosts, items)))
+    roles = compress(relations, hosts) if len(relations) == len(hosts) else repeat("")
+    return list(map(_form, words, items, roles))
+
+
+@_remembered
+def _is_spoken(word: str) -> bool:
+    return is_word(_INSIDE_WORD.sub("", word) or word)
+
+
+@_remembered
+def _hosts(item: str) -> list[bool]:
+    """Mark the host among the parts of an item of %mor: clitics stand before ($) or after (~)."""
+    item = item.partition("^")[0]
+    host = item.partition("~")[0].count("$")
+    return [part == host for part in range(1 + item.count("~") + item.count("$"))]
+
+
+@_remembered
+def _form(word: str, item: str, relation: str) -> Form:
+    """Give a token the tag and lemma of the host in its `item` of %mor, and its role."""
+    word = _INSIDE_WORD.sub("", word) or word
+    host = item.partition("^")[0].partition("~")[0].rpartition("$")[2]
+    part_of_speech, bar, _ = host.partition("|")
+    tag, role = part_of_speech if bar else None, relation.partition("-")[0] or None
+    if not is_word(word):
+        return Form(word, tag, role, None, True, _PUNCTUATION.get(word, word[-1]))
+    lemma = "".join(part_of_speech.split("#")[:-1]) + "+".join(_STEM.findall(host))
+    return Form(word, tag, role, lemma or None, False, word.replace("_", " ").replace("+", " "))

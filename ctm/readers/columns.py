@@ -8,10 +8,10 @@ from operator import itemgetter
 
 import regex
 
-from ctm.corpus import Token, is_known_tag
+from ctm.corpus import is_known_tag
 from ctm.readers.documents import Document
 from ctm.readers.outline import MARKUP, Outline, local
-from ctm.readers.reading import Reading
+from ctm.readers.reading import Memory, Reading
 from ctm.readers.running import unescaped
 
 _CONLLU = ["id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc"]
@@ -42,9 +42,11 @@ def column_format(lines: list[str]) -> str | None:
     """Tell whether stripped `lines` are "conllu", "vertical" or neither."""
     if any(line.startswith(("# global.columns", "# sent_id =", "# sent_id=")) for line in lines):
         return "conllu"
+    if not any("\t" in line for line in lines):
+        return None
     lines = [part for _, part in _parted(enumerate(lines))]
     rows = _rows(lines)
-    if not rows or 2 * len(rows) <= sum(_unquoted(line)[0] not in "<#" for line in lines):
+    if 2 * len(rows) <= sum(_unquoted(line)[0] not in "<#" for line in lines):
         return None
     if len(rows[0]) == len(_CONLLU) and all(_ID.fullmatch(row[0]) for row in rows):
         return "conllu"
@@ -132,7 +134,7 @@ class _TokenLines:
 
     def read(self, start: int = 0) -> None:
         width, add = len(self.fields), self.builder.codes.frombytes
-        codes = self.reading.memory(_unescaped_form) if self.vertical else self.builder.tokens
+        codes = Memory(self.encode) if self.vertical else self.builder.tokens
         place = {field: i for i, field in enumerate(self.fields)}
         # A token's cells get three more: whether it is glued, how it is written, and a blank.
         form, index, misc = place["form"], place.get("id"), place.get("misc", -1)
@@ -180,6 +182,12 @@ class _TokenLines:
             add(codes[kept(cells)])
         self.end_sentence()
 
+    def encode(self, cells: tuple) -> bytes:
+        """Code the form of a vertical file's token, whose cells may be quoted or escaped."""
+        text, tag, role, lemma = map(_unquoted, cells[:4])
+        lemma = unescaped(_LEMMA_CLASS.sub("", lemma))
+        return self.builder.tokens[unescaped(text), tag, role, lemma, *cells[4:]]
+
     def end_sentence(self) -> None:
         if len(self.builder.codes) > self.builder.ends[-1]:
             self.builder.end_segment(self.comments)
@@ -224,11 +232,6 @@ class _TokenLines:
         else:
             return False
         return True
-
-
-def _unescaped_form(cells: tuple) -> list[Token]:
-    text, tag, role, lemma = map(_unquoted, cells[:4])
-    return [(unescaped(text), tag, role, unescaped(_LEMMA_CLASS.sub("", lemma)), *cells[4:])]
 
 
 def _unquoted(cell: str) -> str:

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor
+from copy import copy
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -205,7 +206,7 @@ def _read_batch(
     faults: list[Exception] = []
     for document in documents:
         try:
-            _read_document(document, reading)
+            _read_document(copy(document), reading)  # What the copy holds of the file goes with it.
         except TooLarge:
             raise
         except (ValueError, OSError) as fault:

@@ -18,9 +18,12 @@ MAX_FILE_BYTES = 4_000_000_000
 MAX_TOTAL_BYTES = 20_000_000_000
 MAX_FILES = 1_000_000
 BLOCK = 1 << 20  # Characters read at a time.
+SMALL = 1 << 14  # A file of no more bytes is opened only once, however often it is looked at.
 
 EXCEL = (".xlsx", ".xlsm")
 KINDS = data_table("other-files")
+_BY_EXTENSION = {end: kind for kind, signs in KINDS.items() for end in signs["extensions"].split()}
+_STARTS = {kind: re.compile(x["start"].encode()) for kind, x in KINDS.items() if "start" in x}
 
 # The first three are parts of Windows encodings. chardet picks the rare others on little evidence.
 _EXCLUDED = ["iso8859-1", "iso8859-9", "shift_jis_2004", "hp-roman8", "mac-latin2"]
@@ -72,7 +75,7 @@ class Document:
     def __str__(self) -> str:
         return self.place or (self.name if isinstance(self.content, str) else str(self.content))
 
-    @property
+    @cached_property
     def suffix(self) -> str:
         """The extension, in lower case."""
         return "" if isinstance(self.content, str) else self.content.suffix.lower()
@@ -95,27 +98,29 @@ class Document:
         """Open a binary stream that can seek."""
         if isinstance(self.content, str):
             return io.BytesIO(self.content.encode(errors="replace"))
-        return self.content.open("rb")
+        return io.BytesIO(self._bytes) if self.size <= SMALL else self.content.open("rb")
+
+    @cached_property
+    def _bytes(self) -> bytes:
+        with open(self.content, "rb", buffering=0) as file:  # noqa: PTH123
+            return file.read()
 
     def head(self, size: int = 2048) -> bytes:
         """Give the first bytes."""
         if isinstance(self.content, str):
             return self.content[:size].encode(errors="replace")
-        with self.content.open("rb") as file:
+        with self.open_bytes() as file:
             return file.read(size)
 
     def kind(self, trust_extension: bool = True) -> str | None:
         """Name the kind of a file that is no plain text, as data/other-files.toml does."""
         if isinstance(self.content, str) or not self.delimited:
             return None
-        head = self.head()
-        named = [
-            kind for kind, signs in KINDS.items() if self.suffix in signs["extensions"].split()
-        ]
-        begun = [k for k in KINDS if re.match(KINDS[k].get("start", "(?!)").encode(), head)]
-        if named and "format" in KINDS[named[0]]:  # Many a .doc is really RTF or a web page.
-            return next((kind for kind in begun if "format" in KINDS[kind]), named[0])
-        return next(iter(named + begun if trust_extension or begun else []), None)
+        head, named = self.head(), _BY_EXTENSION.get(self.suffix)
+        begun = [kind for kind, start in _STARTS.items() if start.match(head)]
+        if named and "format" in KINDS[named]:  # Many a .doc is really RTF or a web page.
+            return next((kind for kind in begun if "format" in KINDS[kind]), named)
+        return (named or begun[0]) if begun else named if trust_extension else None
 
     def check(self, trust_extension: bool = True) -> None:
         """Refuse a file that is empty, too large or no plain text, without reading it all."""
@@ -164,7 +169,7 @@ class Document:
             return io.StringIO(self.content, newline=None)
         self.encoding = self.encoding or self._detect()
         try:
-            return self.content.open(encoding=self.encoding)
+            return io.TextIOWrapper(self.open_bytes(), self.encoding)
         except LookupError:
             raise self.fault(f"{self.encoding!r} is no known encoding. Try 'utf-8'.") from None
 

@@ -1,12 +1,13 @@
 """Read XML: its tokens where it marks them up, and the rest of its body as running text."""
 
 import re
-from functools import cached_property
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from html.entities import html5
 from typing import Any
 from xml.parsers import expat
 
-from ctm.corpus import HAN, Form
+from ctm.corpus import HAN
 from ctm.readers.documents import Document
 from ctm.readers.outline import DOCUMENTS, MARKUP, SEGMENTS, Outline, local
 from ctm.readers.plain import SAMPLE, choose_cut
@@ -20,6 +21,7 @@ _TOKENS, _BODIES, _RECORDS, _BREAKS, _INLINE, _LABELS = (
 _PARTING = set(MARKUP["parting"].split())
 _TAGS = MARKUP["tags"].split()
 _LEFT_OUT = {name: what for what, names in MARKUP["left-out"].items() for name in names.split()}
+_CHOICES = {"choice", "subst"}  # The white space in these only lays out the alternatives.
 _OUTSIDE = "text outside the body"
 _JOINED = "\0"  # Follows a token with join="right".
 _DECLARED = re.compile(rb"\s*<\?xml[^>]*encoding=[\"'](?!(?i:utf-?(?:16|32)))([\w-]+)")
@@ -64,13 +66,58 @@ def read_xml(document: Document, reading: Reading) -> None:
         )
 
 
+@dataclass(frozen=True, eq=False, slots=True)
+class _Element:
+    """What an element means where it stands."""
+
+    name: str = ""
+    within: str = "file"  # What it is part of: a token, segment, body, document or just the file.
+    why: str | None = None  # Why its text is left out.
+    token: bool = False  # Whether it is a token itself.
+    outline: bool = False  # Whether it is a segment or a document.
+    spaced: bool = False  # Whether it stands between words.
+
+
+@lru_cache(maxsize=4096)
+def _child(parent: _Element, name: str) -> _Element:
+    name, within, why = local(name), parent.within, parent.why
+    token = outline = False
+    if why in (None, _OUTSIDE):
+        why = _LEFT_OUT.get(name) or _LEFT_OUT.get(f"{parent.name}/{name}")
+    if why or within == "token":
+        pass
+    elif token := name in _TOKENS:
+        within = "token"
+    elif outline := name in SEGMENTS or name in DOCUMENTS:
+        within = "segment" if name in SEGMENTS else "document"
+    elif name in _BODIES and within != "segment":
+        within = "body"
+    elif within == "file" and name in _RECORDS:
+        within = "document"
+    elif within == "file" and name != "_":
+        why = parent.why if name in _INLINE else _OUTSIDE
+    elif within == "document" and name in _LABELS:
+        why = "headers"
+    spaced = within != "token" and (
+        name in _BREAKS or (within != "segment" and name not in _INLINE)
+    )
+    return _Element(name, within, why, token, outline, spaced)
+
+
+@lru_cache(maxsize=256)
+def _names(*attributes: str) -> tuple[list[str], list[str], str | None]:
+    """Pick the attributes that hold a token's tag and its lemma, best first, and its `join`."""
+    given = {local(name): name for name in attributes}
+    tags, lemmas = ([given[x] for x in names if x in given] for names in (_TAGS, ["lemma", "hw"]))
+    return tags, lemmas, given.get("join")
+
+
 class _XmlHandler:
     """Follows the elements as they open and close, so that no tree is kept in memory."""
 
     def __init__(self, document: Document, reading: Reading) -> None:
         self.document, self.reading, self.outline = document, reading, Outline(reading)
-        # For each open element: its name, what it is part of, and why its text is left out.
-        self.open: list[tuple[str, str, str | None]] = [("", "file", None)]
+        self.open = [_Element()]
         self.text: list[str] = []
         self.token: dict[str, str] = {}  # The attributes of the open one.
         self.last = " "  # The character before `text`.
@@ -86,64 +133,53 @@ class _XmlHandler:
         parser.EntityDeclHandler, parser.SkippedEntityHandler = self.declare, self.entity
 
     def start(self, name: str, attributes: dict[str, str]) -> None:
-        name, (parent, within, why) = local(name), self.open[-1]
-        if why in (None, _OUTSIDE):
-            why = _LEFT_OUT.get(name) or _LEFT_OUT.get(f"{parent}/{name}")
-        if why or within == "token":
-            pass
-        elif name in _TOKENS:
-            self.running_text()
-            within, self.token = "token", {local(k): v for k, v in attributes.items()}
-        elif name in SEGMENTS or name in DOCUMENTS:
+        element = _child(self.open[-1], name)
+        if element.token:
+            if self.text:
+                self.running_text()
+            self.token = attributes
+        elif element.outline:
             self.end_segment()
-            self.outline.open(name, attributes)
-            within = "segment" if name in SEGMENTS else "document"
-        elif name in _BODIES and within != "segment":
-            within = "body"
-        elif within == "file" and name in _RECORDS:
-            within = "document"
-        elif within == "file" and name != "_":
-            why = self.open[-1][2] if name in _INLINE else _OUTSIDE
-        elif within == "document" and name in _LABELS:
-            why = "headers"
-        self.open.append((name, within, why))
-        if attributes.get("break") == "no" and not why:
+            self.outline.open(element.name, attributes)
+        self.open.append(element)
+        if attributes.get("break") == "no" and not element.why:
             unfinished = self.text.pop() if self.text else ""
             self.text.append(unfinished.rstrip().removesuffix("-").removesuffix("¬"))
             self.joining = True
-        elif name == "lb" and not why and within != "token" and self.ends_with_hyphen():
+        elif element.within == "token":
+            pass
+        elif element.name == "lb" and not element.why and self.ends_with_hyphen():
             self.text.append(self.text.pop().rstrip() + "\n")
             self.joining = True
         else:
-            self.edge(name, within)
+            self.edge(element)
 
     def end(self, _: str) -> None:
-        name, within, why = self.open.pop()
-        if why or self.open[-1][1] == "token":
-            pass
-        elif name in _TOKENS:
+        element = self.open.pop()
+        if element.token:
             self.end_token()
-        elif name in SEGMENTS or name in DOCUMENTS:
-            self.end_segment()
-            self.outline.close(name)
-        self.edge(name, within)
+        elif element.within != "token":
+            if element.outline:
+                self.end_segment()
+                self.outline.close(element.name)
+            self.edge(element)
 
     def ends_with_hyphen(self) -> bool:
         return bool(self.text) and self.text[-1].rstrip().endswith(tuple(HYPHENS))
 
-    def edge(self, name: str, within: str) -> None:
+    def edge(self, element: _Element) -> None:
         """Part the words around the start or end of an element, unless it may stand in a word."""
-        if within != "token" and (name in _BREAKS or (within != "segment" and name not in _INLINE)):
+        if element.spaced:
             self.characters(" ")
-        self.parting |= name in _PARTING and within != "token"
+        self.parting |= element.name in _PARTING
 
     def characters(self, text: str) -> None:
-        parent, _, why = self.open[-1]
-        if why:
-            self.reading.leave_out(why, text)
-        elif text := text.lstrip() if self.joining or parent in ("choice", "subst") else text:
+        parent = self.open[-1]
+        if parent.why:
+            self.reading.leave_out(parent.why, text)
+        elif text := text.lstrip() if self.joining or parent.name in _CHOICES else text:
             space = self.parting and text[0].isalnum() and not self.joining
-            self.text.append(" " * space + text)
+            self.text.append(" " + text if space else text)
             self.joining = self.parting = False
 
     def end_segment(self) -> None:
@@ -151,14 +187,23 @@ class _XmlHandler:
         self.last = " "
 
     def end_token(self) -> None:
-        text, self.text, builder, given = "".join(self.text), [], self.reading.builder, self.token
-        self.has_spaces |= text.endswith(" ")
+        text, self.text, attributes = "".join(self.text), [], self.token
+        tags, lemmas, join = _names(*attributes)
+        join = join and attributes[join]
+        self.has_spaces |= text[-1:] == " "
         if word := " ".join(text.split()):
-            tag = next(filter(None, map(given.get, _TAGS)), "").lstrip("#")
-            glued = self.is_glued(text) or given.get("join") in ("left", "both")
-            lemma = given.get("lemma") or given.get("hw")
-            builder.extend(builder.encode([(word, tag or None, None, lemma, glued)]))
-        self.last = _JOINED if given.get("join") in ("right", "both") else text[-1:] or self.last
+            tag = lemma = None
+            for name in tags:
+                if tag := attributes[name]:
+                    tag = tag.lstrip("#")
+                    break
+            for name in lemmas:
+                if lemma := attributes[name]:
+                    break
+            glued = self.is_glued(text) or join in ("left", "both")
+            builder = self.reading.builder
+            builder.codes.frombytes(builder.tokens[word, tag, None, lemma, glued])
+        self.last = _JOINED if join in ("right", "both") else text[-1:] or self.last
 
     def running_text(self) -> None:
         """Cut what stands outside the tokens."""
@@ -169,8 +214,7 @@ class _XmlHandler:
         self.has_spaces |= " " in (text if self.last != " " else rest)
         if rest and self.is_glued(text):
             chunk = rest.split(maxsplit=1)[0]
-            forms = [Form(t) if isinstance(t, str) else Form(*t) for t in self.cut(chunk)]
-            builder.extend(builder.encode([f._replace(glued=True) for f in forms[:1]] + forms[1:]))
+            builder.extend(self.reading.encode(self.cut, chunk, glued=True))
             rest = rest[len(chunk) :]
         if rest:
             self.reading.add(rest, self.cut, self.vocabulary)

@@ -51,16 +51,17 @@ def find_documents(
     files = _files(list(paths), encoding)
 
     def take(document: Document, depth: int) -> None:
-        name, path = PurePosixPath(document.name), Path(document.content)
+        path = document.content
         if document.optional and (
             not document.size
-            or _PAPERWORK.fullmatch(name.name)
+            or _PAPERWORK.fullmatch(document.name.rpartition("/")[2])
             or document.name in results
             or (barred and file_key(path) in barred)
         ):
             found.skipped.append(document.name)
         elif document.optional and is_own_result(path):
             found.skipped.append(document.name)
+            name = PurePosixPath(document.name)
             results.add(str(name.with_stem(f"{name.stem}_metadata")))  # The Projector's words.
         else:
             found.files += [] if depth else [file_key(path)]
@@ -104,8 +105,10 @@ def _files(roots: list[Path], encoding: str | None) -> list[Document]:
     named, total = set(whole), 0
     for root, place in zip(roots, map(PurePath, whole), strict=True):
         prefix, empty = place.relative_to(base or place.anchor), True
-        for file in _walk(root) if root.is_dir() else [root]:
-            name, key = (prefix / file.relative_to(root)).as_posix(), os.path.abspath(file)  # noqa: PTH100
+        for name, file in (
+            _walk(root, prefix.parts) if root.is_dir() else [(prefix.as_posix(), root)]
+        ):
+            key = os.path.abspath(file)  # noqa: PTH100
             documents[key] = document = Document(name, file, encoding, optional=key not in named)
             total, empty = total + document.size, False
             check_size(document, document.size)
@@ -115,12 +118,18 @@ def _files(roots: list[Path], encoding: str | None) -> list[Document]:
     return list(documents.values())
 
 
-def _walk(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:
-    """Yield the files under `folder`, without hidden ones, and without going round a link."""
+def _walk(
+    folder: Path, names: tuple[str, ...], above: tuple[Path, ...] = ()
+) -> Iterator[tuple[str, Path]]:
+    """Yield each file under `folder` and its name, with no hidden ones, and not round a link."""
     if (real := folder.resolve()) not in above:
-        for path in sorted(folder.iterdir(), key=lambda each: natural_order(each.name)):
-            if _is_wanted(path.name):
-                yield from _walk(path, (*above, real)) if path.is_dir() else [existing(path)]
+        for entry in sorted(os.scandir(folder), key=lambda each: natural_order(each.name)):
+            if _is_wanted(entry.name):
+                path, inner = folder / entry.name, (*names, entry.name)
+                if entry.is_file():
+                    yield "/".join(inner), path
+                else:
+                    yield from _walk(existing(path), inner, (*above, real))
 
 
 def _is_wanted(name: str) -> bool:
@@ -137,8 +146,8 @@ def natural_order(name: str, grades: bool = False) -> list[Any]:
             name = re.sub(words, f" {number} ", name, flags=re.IGNORECASE)
         return [list(map(_value, _NUMBER.findall(name))), name]
     key = []
-    for part in PurePosixPath(name).parts:
-        pieces = _NUMBER.split(PurePosixPath(part).stem.casefold())
+    for part in name.split("/"):
+        pieces = _NUMBER.split(os.path.splitext(part)[0].casefold())  # noqa: PTH122
         key.append(([_value(each) if i % 2 else each for i, each in enumerate(pieces)], part))
     return key
 

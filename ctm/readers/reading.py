@@ -1,7 +1,7 @@
 """What all readers share: the options, the corpus so far, and the facts about how it was read."""
 
 from collections import Counter
-from collections.abc import Callable, Container, Iterable, Mapping
+from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
@@ -9,14 +9,14 @@ from typing import Any
 
 import regex
 
-from ctm.corpus import CorpusBuilder, Token, normalize
+from ctm.corpus import CorpusBuilder, Form, Token, normalize
 from ctm.corpus.spelling import MAX_MARKS
 from ctm.readers.documents import Document
 from ctm.readers.running import Vocabulary, dehyphenated, has_elision, tokenize
 from ctm.readers.unspaced import Segmenter, UserWord
 
-Cut = Callable[[str], Iterable[Token]]
-"""Turns a chunk of text, which has no spaces in it, into tokens."""
+Cut = Callable[[str], Sequence[Token]]
+"""Turns a chunk of text, which has no spaces in it, into tokens. All but the first are glued."""
 
 _LEFT_OUT_WORD = regex.compile(r"\p{Han}{1,2}|[\p{L}\p{N}][\p{L}\p{N}\p{M}'’]*")
 
@@ -32,14 +32,14 @@ class Options:
     language: str | None = None
 
 
-class _Memory(dict[Any, bytes]):
-    """The codes of each short piece of a file, so that a distinct one is cut only once."""
+class Memory(dict[Any, bytes]):
+    """The codes of each short piece of a file, so that a distinct one is coded only once."""
 
-    def __init__(self, cut: Callable[[Any], Iterable[Token]], builder: CorpusBuilder) -> None:
-        self.cut, self.code = cut, builder.tokens.__getitem__
+    def __init__(self, code: Callable[[Any], bytes]) -> None:
+        self.code = code
 
     def __missing__(self, piece: Any) -> bytes:
-        codes = b"".join(map(self.code, self.cut(piece)))
+        codes = self.code(piece)
         if len(self) > 500_000:
             self.clear()
         if len(piece) < 40:
@@ -56,7 +56,8 @@ class Reading:
         self.facts: Counter[tuple[str, str]] = Counter()
         self._segmenter = Segmenter(options.tags, options.user_words, self.facts)
         self._running: dict[str | None, Cut] = {}
-        self._memories: dict[Callable, _Memory] = {}
+        self._memories: dict[Cut, Memory] = {}
+        self._glued = Memory(partial(_code_glued, self.builder))
         self._checked = len(self.builder.tokens)
 
     def running_text_in(self, script: str | None) -> Cut:
@@ -75,20 +76,22 @@ class Reading:
         if self.progress:
             self.progress(self.finished + done)
 
-    def memory(self, cut: Callable[[Any], Iterable[Token]]) -> Mapping[Any, bytes]:
-        """Give a table in which any piece finds the codes of the tokens that `cut` makes of it."""
-        if cut not in self._memories:
-            self._memories[cut] = _Memory(cut, self.builder)
-        return self._memories[cut]
+    def encode(self, cut: Cut, chunk: str, glued: bool = False) -> bytes:
+        """Give the codes of the tokens in `chunk`, which may itself be `glued` to the last one."""
+        tokens = iter(cut(chunk))
+        first = b"" if glued else self.builder.encode(islice(tokens, 1))
+        return first + b"".join(map(self._glued.__getitem__, tokens))
 
     def add(self, text: str, cut: Cut, vocabulary: Container[str] | None = None) -> None:
         """Lengthen the open segment by `text`, passing each chunk between spaces through `cut`.
 
         `vocabulary` has the words of the whole document, if `text` is only a part of it.
         """
+        if cut not in self._memories:
+            self._memories[cut] = Memory(partial(self.encode, cut))
         if "\n" in text and cut in self._running.values():
             text = dehyphenated(text, vocabulary or Vocabulary([text]))
-        self.builder.extend(b"".join(map(self.memory(cut).__getitem__, text.split())))
+        self.builder.extend(b"".join(map(self._memories[cut].__getitem__, text.split())))
 
     def check_spelling(self, document: Document) -> None:
         """Refuse the document just read if it brought a token that cannot be spelled."""
@@ -100,3 +103,9 @@ class Reading:
                     normalize(text)
                 except ValueError as error:
                     raise document.fault(str(error)) from None
+
+
+def _code_glued(builder: CorpusBuilder, token: Token) -> bytes:
+    if isinstance(token, str):
+        return builder.tokens[token, None, None, None, True, None]
+    return builder.tokens[Form(*token)._replace(glued=True)]

@@ -83,7 +83,7 @@ def _layout(lines: list[str]) -> str | None:
     """Name the kind of columns, time stamps, brackets or records that `lines` are, unless prose."""
     starts = (line[:LINE_LENGTH] for line in lines)
     suspects = list(filter(_SUSPECT.search, starts))
-    for kind, signs in _LAYOUTS.items():
+    for kind, signs in _LAYOUTS.items() if suspects else ():
         least = max(signs.get("lines", 2), int(signs.get("share", 0.5) * len(lines)) + 1)
         if len(suspects) >= least:
             fitting = list(filter(re.compile(signs["line"]).match, suspects))

@@ -1,5 +1,6 @@
 """Tell this package's own results from texts, so that a folder can hold both."""
 
+import os
 import re
 from pathlib import Path
 
@@ -25,7 +26,7 @@ def is_own_result(path: Path) -> bool:
     """Tell whether a file is of a kind that `save`, `export` or `plot.save` writes."""
     with path.open("rb") as file:
         first, second = file.readline(_LONGEST_LINE), file.readline(_LONGEST_LINE)
-        file.seek(max(0, path.stat().st_size - 64))
+        file.seek(max(0, file.seek(0, os.SEEK_END) - 64))
         if _STARTS.match(first + second) or SIGNATURE in file.read():
             return True
     if header := _DIMS.fullmatch(first):

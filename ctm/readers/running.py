@@ -4,7 +4,7 @@ import html
 from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import cached_property
 from html.entities import html5
-from itertools import pairwise
+from itertools import accumulate, pairwise, zip_longest
 
 import regex
 
@@ -13,13 +13,13 @@ from ctm.corpus import Form, Token, normalize
 from ctm.corpus.spelling import (
     ADDRESS,
     APOSTROPHE,
-    FULL_WIDTH,
     INVISIBLE,
     KANA,
     NOT_EMOJI,
     SOUTHEAST_ASIAN,
+    half_width,
 )
-from ctm.readers.unspaced import UNSPACED, Piece, Segmenter, script_of_chunk
+from ctm.readers.unspaced import CLAUSE_MARKS, UNSPACED, Segmenter, Words, script_of_chunk
 
 HYPHENS = "-‐\xad¬"
 _BREAK = "\ufffe"  # No character. It stands for a line end inside a word.
@@ -35,14 +35,15 @@ _ELISION = regex.compile(
 )
 
 
-def _token_pattern(unspaced: str) -> regex.Pattern:
-    """Match a token, or a run of letters of the `unspaced` scripts for a segmenter to cut."""
+def _token_pattern(unspaced: str, between: str = "(?!)") -> regex.Pattern:
+    """Match a token, or for a segmenter runs of the `unspaced` scripts and what is `between`."""
     letter = rf"[[\p{{L}}\p{{N}}]--[[{unspaced}{SOUTHEAST_ASIAN}]--\d]]{NOT_EMOJI}"
+    run = rf"[{unspaced}] [{unspaced}\u3099\u309a]{{0,4999}}+"
     return regex.compile(
         rf"""
         {ADDRESS}
         | (?P<run>  # On longer runs a segmenter can take quadratic time.
-            [{unspaced}] [{unspaced}\u3099\u309a]{{0,4999}}
+            {run} (?: {between} (?: {run} | (?=\d) | \Z ) )*+
             | (?=\p{{L}}) [[{SOUTHEAST_ASIAN}]&&[\p{{L}}\p{{M}}]]{{1,5000}}
         )
         | {letter} (?:
@@ -60,7 +61,7 @@ def _token_pattern(unspaced: str) -> regex.Pattern:
     )
 
 
-_TOKEN = _token_pattern(r"\p{Han}")
+_TOKEN = _token_pattern(r"\p{Han}", f"[{CLAUSE_MARKS}]++")
 # Korean has Chinese characters inside its words, and Japanese has kana.
 _TOKEN_IN = {"Korean": _token_pattern(KANA), "Japanese": _token_pattern(r"\p{Han}" + KANA)}
 
@@ -115,18 +116,21 @@ def tokenize(chunk: str, segmenter: Segmenter, script: str | None, elide: bool) 
     # Most chunks are a plain word, perhaps with one mark after it.
     word = chunk[:-1] if chunk[-1] in ",.;:!?’”" else chunk
     if word.isalpha() and (word.isascii() or not (UNSPACED.search(word) or "ʼ" in word)):
-        return [word] if word is chunk else [word, Form(chunk[-1], glued=True)]
+        return [word] if word is chunk else [word, chunk[-1]]
     text, places = _undisguised(chunk)
-    if not (pieces := list(_pieces(text, segmenter, script, elide))):
-        return []
+    spans, done = list(_spans(text, segmenter, script, elide)), 0
     # What belongs to no token, such as a zero-width space, is shown with the one before it.
-    bounds = [0, *(places[start] for start, _ in pieces[1:]), len(chunk)]
+    stops = [*(places[start] for start, _ in spans[1:]), len(chunk)]
     tokens: list[Token] = []
-    for (_, (word, tag)), (start, stop) in zip(pieces, pairwise(bounds), strict=True):
-        written = chunk[start:stop].replace(_BREAK, " ")
-        tokens.append(
-            Form(word, tag, None, None, bool(tokens), None if written == word else written)
-        )
+    for (start, (words, tags)), stop in zip(spans, stops, strict=False):
+        if not tags and chunk[done:stop] == "".join(words):
+            tokens += words
+        else:
+            inner = (places[start + length] for length in accumulate(map(len, words[:-1])))
+            for word, tag, (a, b) in zip_longest(words, tags, pairwise([done, *inner, stop])):
+                written = chunk[a:b].replace(_BREAK, " ")
+                tokens.append((word, tag, None, None, False, None if written == word else written))
+        done = stop
     return tokens
 
 
@@ -139,29 +143,26 @@ def _undisguised(chunk: str) -> tuple[str, Sequence[int]]:
         places += range(done, start)
         places += range(start, start + len(meaning))
         done = found.end()
-    text = APOSTROPHE.sub("'", "".join([*parts, chunk[done:]]).translate(FULL_WIDTH))
+    text = APOSTROPHE.sub("'", half_width("".join([*parts, chunk[done:]])))
     rest = range(done, len(chunk))
     return text, [*places, *rest] if done else rest
 
 
-def _pieces(
+def _spans(
     text: str, segmenter: Segmenter, script: str | None, elide: bool
-) -> Iterator[tuple[int, Piece]]:
-    """Yield where each token starts, and its text and tag."""
+) -> Iterator[tuple[int, Words]]:
+    """Yield each row of tokens that has no gap in it, and where it starts."""
     script = script_of_chunk(text, script)
     pattern, done = _TOKEN_IN.get(script or "", _TOKEN), 0
     for begin, end, kept in [*segmenter.kept_whole(text, script), (len(text), 0, None)]:
         for match in pattern.finditer(text, done, begin):
             start, token = match.start(), match[0]
-            if match["run"]:
-                pieces: Iterable[Piece] = segmenter.cut(token, script)
+            if match.lastgroup == "run":
+                yield start, segmenter.cut(token, script)
             elif elide and ("'" in token or "’" in token) and token[0].isalpha():
-                pieces = ((word, None) for word in _without_elision(token))
+                yield start, (list(_without_elision(token)), [])
             else:
-                pieces = [(token, "m" if segmenter.tags and token[0].isdecimal() else None)]
-            for piece in pieces:
-                yield start, piece
-                start += len(piece[0])
+                yield start, ([token], ["m"] if segmenter.tags and token[0].isdecimal() else [])
         if kept:
             yield begin, kept
         done = end

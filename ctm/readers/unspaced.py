@@ -1,13 +1,14 @@
 """Recognize the scripts that have no spaces between words, and have libraries cut them."""
 
 import logging
+import re
 import unicodedata
 import warnings
 from collections import Counter
-from collections.abc import Callable, Iterator
-from functools import cache, cached_property, lru_cache
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, lru_cache
 from importlib.metadata import version
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from threading import Lock
 
 import regex
@@ -18,11 +19,17 @@ from ctm.corpus.spelling import KANA, SOUTHEAST_ASIAN
 
 UserWord = tuple[str, int | None, str | None]
 """An entry of a user's dictionary: the word, and perhaps its frequency and tag."""
-Piece = tuple[str, str | None]
-"""A word, and perhaps its tag."""
+Words = tuple[Sequence[str], Sequence[str | None]]
+"""Some words in a row, and their tags. If there are no tags, the second list is empty."""
 
+Cutter = Callable[[str], Words]
+
+CLAUSE_MARKS = "，。！？；：、“”《》（）"  # Between Chinese characters, each of these is a token.
 UNSPACED = regex.compile(rf"[\p{{Han}}{KANA}{SOUTHEAST_ASIAN}\p{{Tibetan}}]")
 _LETTER = regex.compile(r"\p{L}")
+_NOT_HAN = regex.compile(r"\P{Han}+")
+_KANA = re.compile("[ぁ-ヿ]")
+_RARE = re.compile(rf"[^\u4e00-\u9fd5{CLAUSE_MARKS}]")  # Beyond what jieba takes for Chinese.
 _CHINESE_MARK = regex.compile(r"[，。！？；：、]")
 _LETTERS_OF = {
     name: regex.compile(rf"[[{scripts}]&&\p{{L}}]", regex.V1)
@@ -41,11 +48,11 @@ def script_of(sample: str) -> str | None:
     """Name the script that most of `sample` is in, if it may take a segmenter."""
     if sample.isascii() or not UNSPACED.search(sample):
         return None
-    han = len(HAN.findall(sample))
+    han = len(characters := _NOT_HAN.sub("", sample))
     counts = {name: len(letter.findall(sample)) for name, letter in _LETTERS_OF.items()}
     # Japanese and Korean have Chinese characters too, and one of these is worth several letters.
     mixed = max(["Japanese", "Korean"], key=counts.__getitem__)
-    chinese = "traditional Chinese" if _lead_of_traditional(sample) > 0 else "Chinese"
+    chinese = "traditional Chinese" if _lead_of_traditional(characters) > 0 else "Chinese"
     counts[mixed if 2.5 * counts[mixed] > han else chinese] = counts[mixed] + 3 * han
     script = max(counts, key=counts.__getitem__)
     return script if 2 * counts[script] > len(_LETTER.findall(sample)) + 2 * han else None
@@ -55,18 +62,26 @@ def script_of_chunk(chunk: str, around: str | None) -> str | None:
     """Settle by whose rules `chunk` is cut, in a document whose script is `around`."""
     if around in ("Japanese", "traditional Chinese") or not UNSPACED.search(chunk):
         return around
-    han = len(HAN.findall(chunk))
-    kana, hangul = (len(_LETTERS_OF[name].findall(chunk)) for name in ("Japanese", "Korean"))
+    if around == "Chinese" and _is_simplified(chunk):
+        return around
+    han = len(characters := _NOT_HAN.sub("", chunk))
+    kana = len(_LETTERS_OF["Japanese"].findall(chunk))
     if 2.5 * kana > han and (around != "Chinese" or kana > _LONGEST_HANJA):
         return "Japanese"
-    if around != "Chinese" and (hangul or (around == "Korean" and han <= _LONGEST_HANJA)):
+    hanja = around == "Korean" and han <= _LONGEST_HANJA
+    if around != "Chinese" and (hanja or _LETTERS_OF["Korean"].search(chunk)):
         return "Korean"
-    return "traditional Chinese" if _lead_of_traditional(chunk) > 1 else "Chinese"
+    return "traditional Chinese" if _lead_of_traditional(characters) > 1 else "Chinese"
 
 
-def _lead_of_traditional(text: str) -> int:
-    """Count how many more of the Chinese characters are in Big5 than in the simplified set."""
-    han = "".join(HAN.findall(text))
+def _is_simplified(chunk: str) -> bool:
+    """Tell quickly that a chunk has no kana, and at most one character beyond simplified text."""
+    simplified = chunk.encode("gb2312", "ignore").decode("gb2312")
+    return len(chunk) - len(simplified) <= 1 and not _KANA.search(chunk)
+
+
+def _lead_of_traditional(han: str) -> int:
+    """Count how many more of these Chinese characters are in Big5 than in the simplified set."""
     return (len(han.encode("big5", "ignore")) - len(han.encode("gb2312", "ignore"))) // 2
 
 
@@ -101,9 +116,10 @@ class Segmenter:
         self.tags, self.user_words, self.facts = tags, user_words, facts
         self._tags = {word: tag for word, frequency, tag in user_words if frequency != 0}
         self._kept: dict[bool, regex.Pattern] = {}
+        self._cutters: dict[bool, tuple[str, Cutter]] = {}
         self._added = f" with {counted(len(user_words), 'added word')}" * bool(user_words)
 
-    def kept_whole(self, text: str, script: str | None) -> Iterator[tuple[int, int, Piece]]:
+    def kept_whole(self, text: str, script: str | None) -> Iterator[tuple[int, int, Words]]:
         """Find the user's words that no segmenter can be told of: 卡拉OK, and all of ICU's."""
         if not self._tags or not UNSPACED.search(text):
             return
@@ -114,38 +130,40 @@ class Segmenter:
             )
         for found in self._kept[japanese].finditer(text):
             tag = (self._tags[found[0]] or "x") if self.tags else None
-            yield found.start(), found.end(), (found[0], tag)
+            yield found.start(), found.end(), ([found[0]], [tag])
 
-    def cut(self, run: str, script: str | None) -> Iterator[Piece]:
-        """Cut a run of letters into words that join up to it."""
+    def cut(self, run: str, script: str | None) -> Words:
+        """Cut a run of letters, or of Chinese clauses, into words that join up to it."""
         if script == "Japanese" or not HAN.match(run):
             from icu4py import icu_version
             from icu4py.breakers import WordBreaker
 
             self.facts["segmenter", f"ICU {icu_version}{self._added}"] += 1
-            yield from ((word, None) for word in WordBreaker(run, "ja"))
-            return
-        self.facts["segmenter", _named("jieba") + self._added] += 1
-        twin, start = unicodedata.normalize("NFC", run), 0
-        if script == "traditional Chinese":
+            return list(WordBreaker(run, "ja")), []
+        twin, traditional = unicodedata.normalize("NFC", run), script == "traditional Chinese"
+        name, cut = self._cutters.get(traditional) or self._load(traditional)
+        self.facts["segmenter", name] += 1
+        if traditional:
             self.facts["segmenter", f"aided by {_named('OpenCC')}"] += 1
-            pieces = self._traditional(_simplified(twin))
+            twin = _simplified(twin)
+        twin = _RARE.sub("·", twin)  # jieba parts rare characters, and rjieba would join them.
+        words, tags = cut(twin)
+        if twin != run:
+            words = [run[a:b] for a, b in pairwise(accumulate(map(len, words), initial=0))]
+        return words, tags
+
+    def _load(self, traditional: bool) -> tuple[str, Cutter]:
+        """rjieba gives jieba's words many times as fast, but not its tags or with added words."""
+        spell = _simplified if traditional else str
+        if self.tags or self.user_words:
+            entries = tuple((spell(word), count, tag) for word, count, tag in self.user_words)
+            with _loading:
+                cutter = _named("jieba") + self._added, _jieba(self.tags, entries)
         else:
-            pieces = self._chinese(twin)
-        for word, tag in pieces:
-            yield run[start : start + len(word)], tag
-            start += len(word)
+            import rjieba
 
-    @cached_property
-    def _chinese(self) -> Callable[[str], Iterator[Piece]]:
-        with _loading:
-            return _jieba(self.tags, self.user_words)
-
-    @cached_property
-    def _traditional(self) -> Callable[[str], Iterator[Piece]]:
-        twins = tuple((_simplified(word), count, tag) for word, count, tag in self.user_words)
-        with _loading:
-            return _jieba(self.tags, twins)
+            cutter = _named("rjieba") + " (jieba in Rust)", lambda run: (rjieba.cut(run), [])
+        return self._cutters.setdefault(traditional, cutter)
 
 
 @cache
@@ -167,7 +185,7 @@ def _simplified(text: str) -> str:
 
 
 @lru_cache(maxsize=2)
-def _jieba(tags: bool, user_words: tuple[UserWord, ...]) -> Callable[[str], Iterator[Piece]]:
+def _jieba(tags: bool, user_words: tuple[UserWord, ...]) -> Cutter:
     """Make a cutter with a dictionary of its own, so that one user's words affect no other text."""
     with warnings.catch_warnings(action="ignore"):
         import jieba
@@ -185,9 +203,11 @@ def _jieba(tags: bool, user_words: tuple[UserWord, ...]) -> Callable[[str], Iter
     cutter.FREQ.update(dict.fromkeys(banned, 0))
     tagger = jieba.posseg.POSTokenizer(cutter) if tags else None
 
-    def cut(run: str) -> Iterator[Piece]:
-        for word, tag in tagger.cut(run) if tagger else ((word, None) for word in cutter.cut(run)):
-            for part in word if word in banned else [word]:
-                yield part, tag
+    def cut(run: str) -> Words:
+        pairs = tagger.cut(run) if tagger else ((word, None) for word in cutter.cut(run))
+        parts = [
+            (part, tag) for word, tag in pairs for part in (word if word in banned else [word])
+        ]
+        return [part for part, _ in parts], [None if p in CLAUSE_MARKS else t for p, t in parts]
 
     return cut

@@ -1,7 +1,9 @@
 """Runs in the peers' own environment: takes a pickled call on stdin, and pickles its result."""
 
 import pickle
+import re
 import sys
+from io import StringIO
 from pathlib import Path
 from time import perf_counter
 
@@ -39,6 +41,56 @@ def word2vec(sentences, words=(), **settings):
     began = perf_counter()
     model = Word2Vec(pieces, **settings)
     return perf_counter() - began, np.array([model.wv.get_vector(w, norm=True) for w in words])
+
+
+def plain_sentences(kind, files):
+    """Read lists of tokens as a user of gensim would."""
+    texts = [Path(file).read_text(encoding="utf-8") for file in files]
+    if kind == "CoNLL-U":
+        import conllu
+
+        rows = (sentence for text in texts for sentence in conllu.parse_incr(StringIO(text)))
+        return [[t["form"].lower() for t in row if isinstance(t["id"], int)] for row in rows]
+    if kind == "raw Chinese":
+        import jieba
+
+        jieba.setLogLevel("ERROR")
+        return [jieba.lcut(line) for text in texts for line in text.lower().split()]
+    paragraphs = (paragraph for text in texts for paragraph in text.lower().split("\n\n"))
+    return [re.findall(r"\w+(?:'\w+)*|\S", paragraph) for paragraph in paragraphs]
+
+
+def their_maps(kind, files, top, shape, epochs, radius, settings):
+    """Give the seconds to import, and for each of word2vec's `settings` those from files to a map.
+
+    The files are read once, and that time is counted in each. Last come the words on the map.
+    """
+    began = perf_counter()
+    from fastersom import SOM
+    from gensim.models import Word2Vec
+
+    imported = perf_counter()
+    sentences = plain_sentences(kind, files)
+    reading, times = perf_counter() - imported, []
+    for each in settings:
+        start = perf_counter()
+        vectors = Word2Vec(sentences, **each).wv
+        words = [word for word in vectors.index_to_key if any(map(str.isalnum, word))][:top]
+        matrix = np.array([vectors.get_vector(word, norm=True) for word in words])
+        SOM(*shape, epochs, *radius, random_state=0, device="cpu").fit(matrix)
+        times.append(reading + perf_counter() - start)
+    return imported - began, times, words
+
+
+def our_map(method, files, top, shape, epochs, radius):
+    """Give the seconds to import, those from files to a map, and the vectors' size and words."""
+    began = perf_counter()
+    import ctm
+
+    imported = perf_counter()
+    vectors = getattr(ctm, method)(ctm.read_corpus(files), min_count=3).top(top)
+    ctm.train_map(vectors, shape, epochs=epochs, radius=radius, progress=False)
+    return imported - began, perf_counter() - imported, vectors.matrix.shape[1], vectors.words
 
 
 def memory(library, path, shape, epochs):

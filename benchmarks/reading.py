@@ -56,7 +56,13 @@ def as_chat(sentence):
 
 
 def parse_conllu(files):
-    return [each for file in files for each in conllu.parse(file.read_text(encoding="utf-8"))]
+    """Hold one file's sentences at a time. To keep all would slow the peer."""
+    for file in files:
+        yield from conllu.parse(file.read_text(encoding="utf-8"))
+
+
+def count_conllu(files):
+    return sum(map(len, parse_conllu(files)))
 
 
 def parse_xml(file):
@@ -77,10 +83,10 @@ def readings(folder, grimm, childes, news):
     """Yield a name, the files, the peer's name and its work."""
     plain = "a regular expression"
     yield "Text: Grimm", grimm, plain, partial(plain_sentences, "text", [grimm])
-    yield "CoNLL-U: CHILDES", childes, "`conllu.parse`", partial(parse_conllu, childes)
+    yield "CoNLL-U: CHILDES", childes, "`conllu.parse`", partial(count_conllu, childes)
     for packed in sorted(TREEBANKS.glob("*.conllu.gz")):
         (file := folder / packed.stem).write_bytes(gzip.decompress(packed.read_bytes()))
-        yield f"CoNLL-U: {file.name}", file, "`conllu.parse`", partial(parse_conllu, [file])
+        yield f"CoNLL-U: {file.name}", file, "`conllu.parse`", partial(count_conllu, [file])
 
     sentences = [[t for t in each if isinstance(t["id"], int)] for each in parse_conllu(childes)]
     vertical = write(folder / "a.vrt", map(as_vertical, sentences))
@@ -92,7 +98,7 @@ def readings(folder, grimm, childes, news):
         for number, sentence in enumerate(sentences[:TINY_FILES])
     ]
     del sentences  # Else the garbage collector would slow every reader.
-    same = partial(parse_conllu, childes)
+    same = partial(count_conllu, childes)
     yield "Vertical: CHILDES", vertical, "`conllu.parse`, on the CoNLL-U", same
     yield "XML: CHILDES", xml, "ElementTree", partial(parse_xml, xml)
     yield "CHAT: CHILDES", chat, "pylangacq", partial(parse_chat, chat)
@@ -115,7 +121,9 @@ def compare_readers(folder, *inputs):
     jieba.initialize()
     for name, files, other, work in readings(folder, *inputs):
         tokens, read = len(ctm.read_corpus(files).codes), partial(ctm.read_corpus, files)
-        ours, theirs = map(min, zip(*((seconds(read), seconds(work)) for _ in range(2)), strict=True))
+        ours, theirs = map(
+            min, zip(*((seconds(read), seconds(work)) for _ in range(2)), strict=True)
+        )
         row(name, f"{tokens:,}", f"{ours:.2f} s", other, f"{theirs:.2f} s", f"{theirs / ours:.2g}")
 
 

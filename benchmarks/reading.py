@@ -1,4 +1,4 @@
-"""Each reader against a peer, and the whole way from files to a map against gensim and fastersom."""
+"""Each reader against a peer, and the way from files to a map against gensim and fastersom."""
 
 import gc
 import gzip

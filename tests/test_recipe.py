@@ -73,7 +73,7 @@ def test_the_paragraph_follows_a_childs_speech_from_file_to_score(samples, tmp_p
 def test_the_paragraph_names_the_segmenter_only_where_it_cut():
     for text, named in [("我们喜欢学习。" * 9, True), ("我们 喜欢 学习 。\n" * 9, False)]:
         som = map_of(ctm.context_vectors(ctm.readers.read_text(text)))
-        assert bool(re.search(r"by jieba \d", ctm.methods_paragraph(som))) == named
+        assert bool(re.search(r"by rjieba \d", ctm.methods_paragraph(som))) == named
 
 
 def test_the_paragraph_has_the_explorers_corrections():

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from operator import itemgetter
+from typing import Any
 
 import regex
 
@@ -98,20 +99,27 @@ def _vertical_fields(rows: list[list[str]]) -> list[str]:
     return fields if {"lemma", "upos"} & {*fields} else []
 
 
+def _lines(document: Document, reading: Reading) -> tuple[list[str], Iterator[str]]:
+    """Give the first lines and the rest, stripped."""
+    blocks = (block.removesuffix("\n").split("\n") for block in document.blocks(reading.report))
+    lines = map(str.strip, chain.from_iterable(blocks))
+    return list(islice(lines, SAMPLE_LINES)), lines
+
+
 def read_conllu(document: Document, reading: Reading) -> None:
     """Read a sentence per segment, with UPOS tags, leaving out ranges (2-3) and empty nodes."""
-    lines = list(islice(map(str.strip, document.lines()), SAMPLE_LINES))
+    lines, rest = _lines(document, reading)
     declared = [line.partition("=")[2] for line in lines if line.startswith("# global.columns")]
     width = next((line.count("\t") + 1 for line in lines if line[:1].isdecimal()), 0)
     fields = declared[0].lower().split() if declared else (_CONLLU + [""] * width)[: max(width, 4)]
     if "form" not in fields:
         raise document.fault("its global.columns name no FORM. Add the column of words.")
-    _TokenLines(document, reading, fields, vertical=False).read()
+    _TokenLines(document, reading, fields, vertical=False).read(enumerate(chain(lines, rest), 1))
 
 
 def read_vertical(document: Document, reading: Reading) -> None:
     """Read the format of TreeTagger, CWB and Sketch Engine, whose columns have no set order."""
-    lines = list(islice(map(str.strip, document.lines()), SAMPLE_LINES))
+    lines, rest = _lines(document, reading)
     start = next(
         (i for i, line in enumerate(lines) if "\t" in line or line[:1] in ("<", "#", "@")), 0
     )
@@ -119,7 +127,8 @@ def read_vertical(document: Document, reading: Reading) -> None:
     reading.leave_out("headers", "\n".join(lines[:start]))
     rows = _rows(part for _, part in _parted(enumerate(lines[start:])))
     fields = _vertical_fields(rows) or ["form"]
-    _TokenLines(document, reading, fields, vertical=True).read(start)
+    numbered = enumerate(chain(lines[start:], rest), start + 1)
+    _TokenLines(document, reading, fields, vertical=True).read(_parted(numbered))
 
 
 class _TokenLines:
@@ -132,7 +141,7 @@ class _TokenLines:
         self.comments: dict[str, str | None] = {}  # On the sentence at hand.
         self.glued = self.coca = False
 
-    def read(self, start: int = 0) -> None:
+    def read(self, lines: Iterable[tuple[int, str]]) -> None:
         width, add = len(self.fields), self.builder.codes.frombytes
         codes = Memory(self.encode) if self.vertical else self.builder.tokens
         place = {field: i for i, field in enumerate(self.fields)}
@@ -140,10 +149,7 @@ class _TokenLines:
         form, index, misc = place["form"], place.get("id"), place.get("misc", -1)
         kept = itemgetter(*(place.get(field, -1) for field in _KEPT), -3, -2)
         parts, whole, no_space = 0, "", False  # Of a range, such as 2-3 del for de and el.
-        blocks = self.document.blocks(self.reading.report)
-        lines = chain.from_iterable(block.removesuffix("\n").split("\n") for block in blocks)
-        numbered = islice(enumerate(map(str.strip, lines), 1), start, None)
-        for number, line in _parted(numbered) if self.vertical else numbered:
+        for number, line in lines:
             if not line:
                 if index is None:
                     self.end_sentence()
@@ -153,7 +159,7 @@ class _TokenLines:
                 continue
             if self.vertical and line[0] in '<"' and self.element(line):
                 continue
-            cells = line.split("\t")
+            cells: list[Any] = line.split("\t")
             if len(cells) != width or not cells[form]:
                 # In vertical files some tokens lack their last fields.
                 fits = len(cells) == width or (self.vertical and " " not in cells[-1])

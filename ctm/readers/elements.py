@@ -105,11 +105,17 @@ def _child(parent: _Element, name: str) -> _Element:
 
 
 @lru_cache(maxsize=256)
-def _names(*attributes: str) -> tuple[list[str], list[str], str | None]:
-    """Pick the attributes that hold a token's tag and its lemma, best first, and its `join`."""
+def _names(*attributes: str) -> list[list[str]]:
+    """Pick the attributes that may hold a token's tag, its lemma and its join, the best first."""
     given = {local(name): name for name in attributes}
-    tags, lemmas = ([given[x] for x in names if x in given] for names in (_TAGS, ["lemma", "hw"]))
-    return tags, lemmas, given.get("join")
+    return [[given[x] for x in kind if x in given] for kind in (_TAGS, ["lemma", "hw"], ["join"])]
+
+
+def _first(attributes: dict[str, str], names: list[str]) -> str:
+    for name in names:
+        if value := attributes[name]:
+            return value
+    return ""
 
 
 class _XmlHandler:
@@ -188,18 +194,11 @@ class _XmlHandler:
 
     def end_token(self) -> None:
         text, self.text, attributes = "".join(self.text), [], self.token
-        tags, lemmas, join = _names(*attributes)
-        join = join and attributes[join]
+        tags, lemmas, joins = _names(*attributes)
+        join = _first(attributes, joins)
         self.has_spaces |= text[-1:] == " "
         if word := " ".join(text.split()):
-            tag = lemma = None
-            for name in tags:
-                if tag := attributes[name]:
-                    tag = tag.lstrip("#")
-                    break
-            for name in lemmas:
-                if lemma := attributes[name]:
-                    break
+            tag, lemma = _first(attributes, tags).lstrip("#"), _first(attributes, lemmas)
             glued = self.is_glued(text) or join in ("left", "both")
             builder = self.reading.builder
             builder.codes.frombytes(builder.tokens[word, tag, None, lemma, glued])

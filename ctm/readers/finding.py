@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path, PurePath, PurePosixPath
-from typing import Any
+from typing import Any, cast
 
 from ctm._util import PathLike, file_key
 from ctm.readers.archives import ARCHIVES, Unpacker
@@ -51,7 +51,7 @@ def find_documents(
     files = _files(list(paths), encoding)
 
     def take(document: Document, depth: int) -> None:
-        path = document.content
+        path = cast(Path, document.content)
         if document.optional and (
             not document.size
             or _PAPERWORK.fullmatch(document.name.rpartition("/")[2])
@@ -105,9 +105,8 @@ def _files(roots: list[Path], encoding: str | None) -> list[Document]:
     named, total = set(whole), 0
     for root, place in zip(roots, map(PurePath, whole), strict=True):
         prefix, empty = place.relative_to(base or place.anchor), True
-        for name, file in (
-            _walk(root, prefix.parts) if root.is_dir() else [(prefix.as_posix(), root)]
-        ):
+        for file in _walk(root) if root.is_dir() else [root]:
+            name = "/".join(prefix.parts + file.parts[len(root.parts) :])
             key = os.path.abspath(file)  # noqa: PTH100
             documents[key] = document = Document(name, file, encoding, optional=key not in named)
             total, empty = total + document.size, False
@@ -118,18 +117,13 @@ def _files(roots: list[Path], encoding: str | None) -> list[Document]:
     return list(documents.values())
 
 
-def _walk(
-    folder: Path, names: tuple[str, ...], above: tuple[Path, ...] = ()
-) -> Iterator[tuple[str, Path]]:
-    """Yield each file under `folder` and its name, with no hidden ones, and not round a link."""
+def _walk(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:
+    """Yield the files under `folder`, without hidden ones, and without going round a link."""
     if (real := folder.resolve()) not in above:
         for entry in sorted(os.scandir(folder), key=lambda each: natural_order(each.name)):
             if _is_wanted(entry.name):
-                path, inner = folder / entry.name, (*names, entry.name)
-                if entry.is_file():
-                    yield "/".join(inner), path
-                else:
-                    yield from _walk(existing(path), inner, (*above, real))
+                path = folder / entry.name
+                yield from [path] if entry.is_file() else _walk(existing(path), (*above, real))
 
 
 def _is_wanted(name: str) -> bool:

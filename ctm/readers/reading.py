@@ -57,7 +57,7 @@ class Reading:
         self._segmenter = Segmenter(options.tags, options.user_words, self.facts)
         self._running: dict[str | None, Cut] = {}
         self._memories: dict[Cut, Memory] = {}
-        self._glued = Memory(partial(_code_glued, self.builder))
+        self.encode = partial(_encode, self.builder, Memory(partial(_glued, self.builder)))
         self._checked = len(self.builder.tokens)
 
     def running_text_in(self, script: str | None) -> Cut:
@@ -75,12 +75,6 @@ class Reading:
         """Pass on how many bytes are read: `done` of this document, and all the `finished` ones."""
         if self.progress:
             self.progress(self.finished + done)
-
-    def encode(self, cut: Cut, chunk: str, glued: bool = False) -> bytes:
-        """Give the codes of the tokens in `chunk`, which may itself be `glued` to the last one."""
-        tokens = iter(cut(chunk))
-        first = b"" if glued else self.builder.encode(islice(tokens, 1))
-        return first + b"".join(map(self._glued.__getitem__, tokens))
 
     def add(self, text: str, cut: Cut, vocabulary: Container[str] | None = None) -> None:
         """Lengthen the open segment by `text`, passing each chunk between spaces through `cut`.
@@ -105,7 +99,16 @@ class Reading:
                     raise document.fault(str(error)) from None
 
 
-def _code_glued(builder: CorpusBuilder, token: Token) -> bytes:
+def _encode(
+    builder: CorpusBuilder, as_glued: Memory, cut: Cut, chunk: str, glued: bool = False
+) -> bytes:
+    """Give the codes of the tokens in `chunk`, which may itself be `glued` to the last one."""
+    tokens = iter(cut(chunk))
+    first = b"" if glued else builder.encode(islice(tokens, 1))
+    return first + b"".join(map(as_glued.__getitem__, tokens))
+
+
+def _glued(builder: CorpusBuilder, token: Token) -> bytes:
     if isinstance(token, str):
         return builder.tokens[token, None, None, None, True, None]
     return builder.tokens[Form(*token)._replace(glued=True)]

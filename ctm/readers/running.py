@@ -41,11 +41,11 @@ def _token_pattern(unspaced: str, between: str = "(?!)") -> regex.Pattern:
     run = rf"[{unspaced}] [{unspaced}\u3099\u309a]{{0,4999}}+"
     return regex.compile(
         rf"""
-        {ADDRESS}
-        | (?P<run>  # On longer runs a segmenter can take quadratic time.
+        (?P<run>  # On longer runs a segmenter can take quadratic time.
             {run} (?: {between} (?: {run} | (?=\d) | \Z ) )*+
             | (?=\p{{L}}) [[{SOUTHEAST_ASIAN}]&&[\p{{L}}\p{{M}}]]{{1,5000}}
         )
+        | {ADDRESS}
         | {letter} (?:
             {letter} | \p{{M}}
             | \u200d (?! \p{{Extended_Pictographic}} )               # It shapes Indic letters.
@@ -129,7 +129,7 @@ def tokenize(chunk: str, segmenter: Segmenter, script: str | None, elide: bool) 
             inner = (places[start + length] for length in accumulate(map(len, words[:-1])))
             for word, tag, (a, b) in zip_longest(words, tags, pairwise([done, *inner, stop])):
                 written = chunk[a:b].replace(_BREAK, " ")
-                tokens.append((word, tag, None, None, False, None if written == word else written))
+                tokens.append(Form(word, tag, written=None if written == word else written))
         done = stop
     return tokens
 

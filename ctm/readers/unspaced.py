@@ -21,14 +21,12 @@ UserWord = tuple[str, int | None, str | None]
 """An entry of a user's dictionary: the word, and perhaps its frequency and tag."""
 Words = tuple[Sequence[str], Sequence[str | None]]
 """Some words in a row, and their tags. If there are no tags, the second list is empty."""
-
 Cutter = Callable[[str], Words]
 
 CLAUSE_MARKS = "，。！？；：、“”《》（）"  # Between Chinese characters, each of these is a token.
 UNSPACED = regex.compile(rf"[\p{{Han}}{KANA}{SOUTHEAST_ASIAN}\p{{Tibetan}}]")
 _LETTER = regex.compile(r"\p{L}")
 _NOT_HAN = regex.compile(r"\P{Han}+")
-_KANA = re.compile("[ぁ-ヿ]")
 _RARE = re.compile(rf"[^\u4e00-\u9fd5{CLAUSE_MARKS}]")  # Beyond what jieba takes for Chinese.
 _CHINESE_MARK = regex.compile(r"[，。！？；：、]")
 _LETTERS_OF = {
@@ -62,8 +60,6 @@ def script_of_chunk(chunk: str, around: str | None) -> str | None:
     """Settle by whose rules `chunk` is cut, in a document whose script is `around`."""
     if around in ("Japanese", "traditional Chinese") or not UNSPACED.search(chunk):
         return around
-    if around == "Chinese" and _is_simplified(chunk):
-        return around
     han = len(characters := _NOT_HAN.sub("", chunk))
     kana = len(_LETTERS_OF["Japanese"].findall(chunk))
     if 2.5 * kana > han and (around != "Chinese" or kana > _LONGEST_HANJA):
@@ -72,12 +68,6 @@ def script_of_chunk(chunk: str, around: str | None) -> str | None:
     if around != "Chinese" and (hanja or _LETTERS_OF["Korean"].search(chunk)):
         return "Korean"
     return "traditional Chinese" if _lead_of_traditional(characters) > 1 else "Chinese"
-
-
-def _is_simplified(chunk: str) -> bool:
-    """Tell quickly that a chunk has no kana, and at most one character beyond simplified text."""
-    simplified = chunk.encode("gb2312", "ignore").decode("gb2312")
-    return len(chunk) - len(simplified) <= 1 and not _KANA.search(chunk)
 
 
 def _lead_of_traditional(han: str) -> int:
@@ -153,7 +143,7 @@ class Segmenter:
         return words, tags
 
     def _load(self, traditional: bool) -> tuple[str, Cutter]:
-        """rjieba gives jieba's words many times as fast, but not its tags or with added words."""
+        """Choose a library. rjieba cuts as jieba does, unless there are tags or added words."""
         spell = _simplified if traditional else str
         if self.tags or self.user_words:
             entries = tuple((spell(word), count, tag) for word, count, tag in self.user_words)

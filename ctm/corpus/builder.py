@@ -160,7 +160,7 @@ class CorpusBuilder:
             cells += (token,) if isinstance(token, str) else token
             cells += [None] * (-len(cells) % width)
         self.tokens.clear()
-        strings = _Numbering()
+        strings = _Numbering()  # One for all the fields, so that they compare by their codes.
         text, tag, role, lemma, own = (strings.of(cells[i::width]) for i in (0, 1, 2, 3, 5))
         glued, given = np.array(cells[4::width], bool), np.array(strings.known(), object)
         del cells

@@ -29,7 +29,6 @@ _RELATION = re.compile(r"(?=\S)(?:[^\s|]*+\|)*+(\S*)")  # As in 2|0|ROOT.
 _STEM = re.compile(r"\|([^-&=+|]+)")
 _PUNCTUATION = {"‡": ",", "„": ",", "+...": "...", "+..?": "...?", "+!?": "!?"}
 
-
 Utterance = tuple[str, str, dict[str, str]]
 """The speaker, what is said, and the dependent tiers by name."""
 
@@ -123,28 +122,20 @@ def _facts(speaker: str, people: Mapping[str, dict]) -> dict[str, str | None]:
 
 def _forms(said: str, words: list[str], tiers: Mapping[str, str], reading: Reading) -> list[Form]:
     """Give an utterance's tokens, or none if it has no word, and account for what is left out."""
-    kept = sum(map(_is_spoken, words))
+    name = next(filter(tiers.__contains__, _TIERS), "%mor")
+    items = tiers.get(name, "").split()
+    relations = _RELATION.findall(tiers.get(_TIERS[name], ""))
+    hosts = list(chain.from_iterable(map(_hosts, items)))  # A clitic has a relation of its own.
+    aligned = len(items) == len(words)
+    roles = compress(relations, hosts) if aligned and len(relations) == len(hosts) else repeat("")
+    forms = list(map(_form, words, items if aligned else repeat(""), roles))
+    kept = [form.glued for form in forms].count(False)  # Only punctuation is glued.
     spoken = _UNSPOKEN.sub(" ", _REPLACEMENT.sub(r"\1", said) if "[: " in said else said)
     if (omitted := sum(map(_is_word, spoken.split())) - kept) > 0:
         reading.facts["left out", "fillers, retracings and unintelligible speech"] += omitted
-    if not kept:
-        return []
-    name = next(filter(tiers.__contains__, _TIERS), "%mor")
-    items = tiers.get(name, "").split()
-    if len(items) != len(words):
-        if items:
-            reading.facts["untagged", "utterances whose %mor does not line up"] += 1
-        return [_form(word, "", "") for word in words]
-    relations = _RELATION.findall(tiers.get(_TIERS[name], ""))
-    # A clitic has a relation of its own.
-    hosts = list(chain.from_iterable(map(_hosts, items)))
-    roles = compress(relations, hosts) if len(relations) == len(hosts) else repeat("")
-    return list(map(_form, words, items, roles))
-
-
-@_remembered
-def _is_spoken(word: str) -> bool:
-    return is_word(_INSIDE_WORD.sub("", word) or word)
+    if kept and items and not aligned:
+        reading.facts["untagged", "utterances whose %mor does not line up"] += 1
+    return forms if kept else []
 
 
 @_remembered

@@ -1,0 +1,74 @@
+"""Reading in runs, blocks and batches gives what reading a token at a time would."""
+
+import jieba
+import pytest
+import regex
+from hypothesis import given
+from hypothesis import strategies as st
+from test_read_markup import ROW, column, written
+
+import ctm
+from ctm.readers import documents, read_text
+
+CLAUSES = ["他来到了网易杭研大厦", "我们", "喜欢学习", "二〇〇八年", "㐀㐁", "𠀀𠀁", *"，。“”、"]
+
+
+def as_jieba_cuts(text):
+    return [word for run in regex.findall(r"\p{Han}+", text) for word in jieba.lcut(run)]
+
+
+def chinese_words(corpus):
+    return [token for token in corpus.tokens if regex.match(r"\p{Han}", token)]
+
+
+@given(st.lists(st.sampled_from(CLAUSES), max_size=12))
+def test_raw_chinese_has_jiebas_words_and_each_mark_apart(pieces):
+    text = "我们" + "".join(pieces)
+    corpus = read_text(text, format="text")
+    assert list(corpus.tokens) == jieba.lcut(text)
+    assert written(corpus) == [text]
+
+
+def test_a_newspaper_has_jiebas_words(samples):
+    lines = (samples / "pku-raw-gbk.txt").read_text(encoding="gbk").split()[:300]
+    corpus = read_text(lines, format="text")
+    assert chinese_words(corpus) == as_jieba_cuts(" ".join(lines))
+
+
+def test_the_summary_names_the_library_that_cut():
+    assert read_text("我们喜欢学习").source["segmenter"].startswith("rjieba ")
+    assert read_text("我们喜欢学习", user_dict=["喜欢"]).source["segmenter"].startswith("jieba ")
+
+
+def test_marks_between_tagged_clauses_have_no_tag():
+    tags = column(read_text("我们，“学习”。", tags=True).annotations, "tag")
+    assert tags == ["r", None, None, "v", None, None]
+
+
+@pytest.mark.parametrize("batch", [1, 2, 3, 100])
+def test_facts_stay_with_their_segments_whatever_the_batch(batch, monkeypatch):
+    monkeypatch.setattr("ctm.corpus.builder.BATCH", batch)
+    comments = ["", "", "# a = x\n", "# b = y\n", "", "", "# b = z\n# a = x\n", ""]
+    segments = read_text("".join(each + ROW for each in comments), format="conllu").segments
+    assert column(segments, "a") == [None, None, "x", None, None, None, "x", None]
+    assert column(segments, "b") == [None, None, None, "y", None, None, "z", None]
+
+
+@pytest.mark.parametrize("text", ["Owls|<unknown>|NNS", '<s><w pos="NNS" lemma="_">Owls</w></s>'])
+def test_a_placeholder_is_no_lemma(text):
+    assert read_text(text).annotations.to_dict("list") == {"tag": ["NNS"]}
+
+
+@pytest.mark.parametrize("block", [100, 1 << 20])
+@pytest.mark.parametrize("line", ["oops", " *CHI hi .", "*CHI:\t" + "<" * 60])
+def test_a_broken_line_of_chat_is_named_in_any_block(line, block, monkeypatch):
+    monkeypatch.setattr(documents, "BLOCK", block)
+    with pytest.raises(ValueError, match="line 81:"):
+        read_text("*CHI:\tbig\n\tcup .\n\n%mor:\tadj|big n|cup .\n" * 20 + line + "\n@End\n")
+
+
+@pytest.mark.parametrize("small", [0, 1000])
+def test_a_small_file_is_read_as_a_large_one(tmp_path, small, monkeypatch):
+    monkeypatch.setattr(documents, "SMALL", small)
+    (tmp_path / "a.txt").write_bytes("Élan\r\nvital".encode("utf-16"))
+    assert list(ctm.read_corpus(tmp_path, format="segmented").sentences()) == [["élan"], ["vital"]]

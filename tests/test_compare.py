@@ -41,8 +41,14 @@ def test_the_curve_is_scipys_log_normal(sigma):
 def test_p_is_never_less_than_one_shuffle_in_all():
     chosen = np.arange(6) < 3
     alike = (chosen[:, None] == chosen) * 1.0
-    _, p = shuffling.group_test(alike, chosen, np.random.default_rng(0).random((999, 6)))
-    assert 0.1 <= p < 0.13  # 2 of the 20 ways to choose three.
+    assert shuffling.Shuffles(0).test(alike, chosen)[1] == pytest.approx(2 / 20, abs=0.01)
+
+
+def test_one_coincidence_is_no_rarer_than_it_is():
+    alike = np.zeros((30, 30))
+    alike[0, 1] = alike[1, 0] = 1
+    _, p = shuffling.Shuffles(0).test(alike, np.arange(30) < 4)
+    assert p == pytest.approx(4 / 30 * 3 / 29, rel=0.3)  # That both are among the four.
 
 
 @pytest.mark.parametrize(
@@ -67,6 +73,25 @@ def test_the_same_bursts_deceive_a_test_that_takes_each_line_for_a_text():
     rng = np.random.default_rng(1)
     lines = [rng.permutation("\n".join(made_up(rng)).splitlines()).tolist() for _ in range(2)]
     assert np.mean(p_values(*lines, joined=True) < 0.05) > 0.5
+
+
+def test_single_documents_do_not_differ_from_groups_of_them():
+    rng = np.random.default_rng(0)
+    many = corpus(made_up(rng, 300, habit=0.5))
+    tables = [ctm.compare(corpus(made_up(rng, 10, habit=0.5)), many) for _ in range(4)]
+    p = pd.concat(tables)["p"]
+    assert np.mean(p[p.index.isin(TARGETS)] < 0.05) < 0.06
+
+
+def test_a_story_that_goes_on_into_the_next_run_counts_for_less():
+    def change(runs):
+        filler, books = "the cat sat\n" * 90, []
+        for line in ("the saw fell", "we saw it"):
+            texts = [filler + f"{line if n in runs else 'a dog ran'}\n" * 10 for n in range(12)]
+            books.append(corpus(texts, joined=True))
+        return ctm.compare(*books).loc["saw", "change"]
+
+    assert change([3, 4, 5]) < 0.9 * change([1, 5, 9])
 
 
 def test_a_few_tales_do_not_differ_from_the_rest():
@@ -99,7 +124,7 @@ def test_a_word_with_no_neighbor_in_common_has_change_one():
     saw = table.iloc[0]
     # Two clean groups of 8 have z = √(16 × 13 / 2), of which 2 is taken off for chance.
     assert saw["change"] == pytest.approx(1 - 2 / (16 * 13 / 2) ** 0.5, abs=0.01)
-    assert saw.iloc[3:].tolist() == [16, 16, 8, 8, "the _, _ fell", "we _, _ it", "documents"]
+    assert saw.iloc[3:].tolist() == [16, 16, 8, 8, "the _ | _ fell", "we _ | _ it", "documents"]
     assert table["q"].to_numpy() == pytest.approx(stats.false_discovery_control(table["p"]))
     assert saw["q"] < 0.01 and table.loc["cat", ["change", "p"]].tolist() == [0, 1]
 

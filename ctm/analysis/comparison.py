@@ -7,7 +7,7 @@ import pandas as pd
 
 from ctm._util import Report, counted, expect, reporting, serial_blas, whole_number
 from ctm.analysis.pair import Pair
-from ctm.analysis.shuffling import SHUFFLES, group_test
+from ctm.analysis.shuffling import Shuffles
 from ctm.analysis.texts import FEWEST
 from ctm.corpus import Corpus
 
@@ -15,7 +15,7 @@ SIDES = ("first", "second")
 COLUMNS = ["change", "p", "q", *(f"{s}_{c}" for c in ("count", "texts", "frames") for s in SIDES)]
 FALSE_DISCOVERIES = 0.05
 MARGIN = 2  # Standard deviations of chance, taken off each change.
-FRAMES = 3  # Named for each corpus.
+FRAMES, BETWEEN = 3, " | "  # How many are named for each corpus, and what parts them.
 LEAST_IN_COMMON = 0.1  # Of the running words. Unrelated languages have far less.
 PASSAGE = 20  # Words in a row. Two texts seldom share so many, unless one copies the other.
 
@@ -49,17 +49,16 @@ def compare(
 
     for corpus in first, second:
         expect(corpus, Corpus, "a corpus from ctm.read_corpus")
-    rng = np.random.default_rng(whole_number("seed", seed, 0))
+    shuffles = Shuffles(whole_number("seed", seed, 0))
     pair, shared = Pair(first, second), _shared_words(first, second)
     words = shared.index[shared.min(axis=1) >= whole_number("min_count", min_count)]
     counts = pair.count(words)
-    draws = rng.random((SHUFFLES, sum(texts.count for texts in pair.texts)))
 
     rows = {}
     with serial_blas(), reporting("Comparing", progress, "word") as report:
         for done, word in enumerate(words):
             row = slice(*counts.indptr[done : done + 2])
-            if found := _compare_word(counts.indices[row], counts.data[row], pair, draws):
+            if found := _compare_word(counts.indices[row], counts.data[row], pair, shuffles):
                 rows[word] = found
             report(done + 1, len(words))
     if not rows:
@@ -88,7 +87,7 @@ def _shared_words(first: Corpus, second: Corpus) -> pd.DataFrame:
 
 
 def _compare_word(
-    columns: np.ndarray, values: np.ndarray, pair: Pair, draws: np.ndarray
+    columns: np.ndarray, values: np.ndarray, pair: Pair, shuffles: Shuffles
 ) -> dict[str, Any] | None:
     """Measure and test one word from its row of counts, unless too few texts have it."""
     texts = pair.texts
@@ -99,14 +98,14 @@ def _compare_word(
         return None
     counts = np.zeros((len(text), len(frame)))
     counts[row, column] = values
-    shares, weights = _shares(counts)
+    shares, weights = _shares(counts, np.r_[texts[0].pooled, texts[1].pooled][text])
 
     alike = _likeness(shares, weights)
     # A story may go on from one run into the next, so their likeness is no evidence.
     is_run = np.where(in_first, texts[0].unit == "runs", texts[1].unit == "runs")
     [at] = np.nonzero((np.diff(text) == 1) & (in_first[:-1] == in_first[1:]) & is_run[1:])
     alike[at, at + 1] = alike[at + 1, at] = (alike.sum() - alike.trace()) / (alike.size - len(text))
-    z, p = group_test(alike, in_first, draws)
+    z, p = shuffles.test(alike, in_first)
 
     gaps, more_in_first = _gaps(shares, weights, in_first)
     change = max(0, gaps.sum()) * (1 - MARGIN / max(z, MARGIN))
@@ -114,23 +113,25 @@ def _compare_word(
     widest = np.argsort(-gaps, kind="stable")[: np.sum(gaps > 1e-9)]
     for side, is_first in zip(SIDES, (True, False), strict=True):
         typical = widest[more_in_first[widest] == is_first][:FRAMES]
-        result[f"{side}_frames"] = ", ".join(pair.frames[frame[typical]])
+        result[f"{side}_frames"] = BETWEEN.join(pair.frames[frame[typical]])
         result[f"{side}_texts"] = np.sum(in_first == is_first)
     return result
 
 
-def _shares(counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _shares(counts: np.ndarray, pooled: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Give each frame's share of a word's occurrences in each text, and what each text is worth.
 
     A text is worth its occurrences if texts differ only by sampling, and just one if each has
-    habits of its own. Pearson's chi-square between the texts tells how far it is either.
+    habits of its own, or as many as are `pooled` in it. Pearson's chi-square between the texts
+    tells how far it is either.
     """
     (texts, frames), sizes = counts.shape, counts.sum(axis=1) / 2  # A left frame and a right one.
     shares, total = counts / sizes[:, None], sizes.sum()
     mean = counts.sum(axis=0) / total
     excess = (sizes @ (shares - mean) ** 2 / mean).sum() / max(1, frames - 2) - (texts - 1)
-    burstiness = np.clip(excess / max(1, total - sizes @ sizes / total - (texts - 1)), 0, 1)
-    return shares, sizes / (1 + burstiness * (sizes - 1))
+    company = (sizes - 1) / pooled  # The other occurrences that share the habits of each.
+    burstiness = np.clip(excess / max(1, company @ (1 - sizes / total)), 0, 1)
+    return shares, sizes / (1 + burstiness * company)
 
 
 def _likeness(shares: np.ndarray, weights: np.ndarray) -> np.ndarray:

@@ -9,31 +9,43 @@ from math import comb
 import numpy as np
 from scipy.special import ndtr
 
-SHUFFLES = 999
+SHUFFLES = 5000
 CHECKED_BELOW = 0.05
 LEAST_SKEW = 0.05  # A curve that leaned the other way would give p = 0 beyond its end.
 
 
-def group_test(alike: np.ndarray, chosen: np.ndarray, draws: np.ndarray) -> tuple[float, float]:
-    """Give z and p for the likeness among the `chosen` texts and among the rest.
+class Shuffles:
+    """Tests groups of texts. All tests of as many texts share their random orders."""
 
-    `alike` has the likeness of each pair of texts; its diagonal is not used. `draws` has a row of
-    random numbers for each shuffle, and a column or more for each text. Only p depends on it.
-    """
-    n, k, alike = len(chosen), int(chosen.sum()), centered(alike)
-    variance, third = moments(alike, k)
-    if variance < 1e-12:
-        return 0.0, 1.0
-    observed = chosen @ alike @ chosen
-    z = observed / variance**0.5
-    p = upper_tail(z, max(LEAST_SKEW, third / variance**1.5))
-    if p < CHECKED_BELOW:  # With few texts or few occurrences, the truth is lumpier than a curve.
-        draws = draws[:, :n]
-        groups = (draws < np.partition(draws, k, axis=1)[:, [k]]).astype(float)
-        shuffled = np.vecdot(groups @ alike, groups)
-        least = (1 + (2 * k == n)) / comb(n, k)
-        p = max(p, least, np.mean(shuffled >= observed * (1 - 1e-9)))
-    return z, p
+    def __init__(self, seed: int) -> None:
+        self._seed = seed
+        self._orders: dict[int, np.ndarray] = {}
+
+    def test(self, alike: np.ndarray, chosen: np.ndarray) -> tuple[float, float]:
+        """Give z and p for the likeness among the `chosen` texts and among the rest.
+
+        `alike` has the likeness of each pair of texts. Only p depends on the seed.
+        """
+        n, k, alike = len(chosen), int(chosen.sum()), centered(alike)
+        variance, third = moments(alike, k)
+        if variance < 1e-12:
+            return 0.0, 1.0
+        observed = chosen @ alike @ chosen
+        z = observed / variance**0.5
+        p = upper_tail(z, max(LEAST_SKEW, third / variance**1.5))
+        if p < CHECKED_BELOW:  # With few texts or occurrences, the truth is lumpier than a curve.
+            groups = (self._order(n) < k).astype(np.float32)
+            shuffled = np.vecdot(groups @ alike.astype(np.float32), groups)
+            as_high = np.sum(shuffled >= observed * (1 - 1e-4))
+            # Less its standard error, so that mere luck seldom overrules the curve.
+            p = max(p, (as_high - as_high**0.5) / SHUFFLES, (1 + (2 * k == n)) / comb(n, k))
+        return z, p
+
+    def _order(self, n: int) -> np.ndarray:
+        if n not in self._orders:
+            ranks = np.tile(np.arange(n, dtype=np.uint8), (SHUFFLES, 1))
+            self._orders[n] = np.random.default_rng([self._seed, n]).permuted(ranks, axis=1)
+        return self._orders[n]
 
 
 def upper_tail(z: float, skew: float) -> float:

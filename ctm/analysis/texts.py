@@ -15,12 +15,17 @@ SHORTEST_RUN = 250  # Words.
 
 @dataclass(frozen=True)
 class Texts:
-    """A corpus cut into `count` texts, which are its documents or else runs of equal length."""
+    """A corpus cut into texts, which are its documents or else runs of equal length."""
 
-    count: int
     of_token: np.ndarray
+    pooled: np.ndarray  # How many documents, or runs of the least length, each stands for.
     unit: str
     description: str
+
+    @property
+    def count(self) -> int:
+        """The number of texts."""
+        return len(self.pooled)
 
 
 def texts_of(corpus: Corpus, smaller: int) -> Texts:
@@ -29,16 +34,17 @@ def texts_of(corpus: Corpus, smaller: int) -> Texts:
     lengths, tokens = corpus.segments["length"].to_numpy(), len(corpus.codes)
     if len(names) >= FEWEST and np.bincount(document, lengths).max() <= tokens / 2:
         count = min(MOST, len(names))
-        group = (document * count // len(names)).astype(np.uint8)
+        group = (np.arange(len(names)) * count // len(names)).astype(np.uint8)
         description = f"{len(names):,} documents" + f" in {count} groups" * (count < len(names))
-        return Texts(count, group.repeat(lengths), "documents", description)
+        return Texts(group[document].repeat(lengths), np.bincount(group), "documents", description)
 
-    words = corpus.word_count
-    count = min(MOST, words // max(SHORTEST_RUN, smaller // RUNS))
+    words, length = corpus.word_count, max(SHORTEST_RUN, smaller // RUNS)
+    count = min(MOST, words // length)
     if count < FEWEST:
         raise ValueError(
             f"{corpus.name} has only {words:,} words, too few to compare. Add texts, up to "
             f"{FEWEST * SHORTEST_RUN:,} words at the least."
         )
     run = np.arange(count, dtype=np.uint8).repeat(np.diff(np.arange(count + 1) * tokens // count))
-    return Texts(count, run, "runs", f"{count} runs of about {words // count:,} words")
+    pooled = np.full(count, words / count / length)
+    return Texts(run, pooled, "runs", f"{count} runs of about {words // count:,} words")

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from ctm._util import __version__
-from ctm.cli import fetch, lab, mapping
+from ctm.cli import comparing, fetch, lab, mapping
 
 
 class _Parser(argparse.ArgumentParser):
@@ -20,7 +20,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser = _Parser(prog="ctm", description="Contextual self-organizing maps of words.")
     parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(title="commands", dest="command")
-    for name, module in [("lab", lab), ("map", mapping), ("fetch", fetch)]:
+    for name, module in {"lab": lab, "map": mapping, "compare": comparing, "fetch": fetch}.items():
         command = commands.add_parser(
             name,
             help=(module.__doc__ or "").partition("\n")[0],

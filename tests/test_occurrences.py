@@ -222,6 +222,15 @@ def test_the_figures_count_occurrences(som, corpus):
     assert ctm.compactness(som, "will")["ratio"] < 0.5
 
 
+def test_zoom_keeps_the_set_in_view(corpus):
+    som = ctm.occurrence_map(corpus, (20, 25))
+    layout = ctm.plot.hits(som, "will", zoom=True).layout
+    places = som.positions.iloc[som.rows("will")]
+    assert np.ptp(layout.xaxis.range) < 25
+    assert places["col"].between(*layout.xaxis.range).mean() > 0.95
+    assert places["row"].between(*sorted(layout.yaxis.range)).mean() > 0.95
+
+
 def test_the_paragraph_says_what_was_run(som, corpus):
     paragraph = ctm.methods_paragraph(som)
     assert "All 3,600 were then placed" in paragraph and "Spelling was not used" in paragraph

@@ -13,12 +13,13 @@ from ctm.plot.layout.page import WIDTH, Page, Trace, scatter, strokes, swatches
 from ctm.plot.layout.page import note as annotation
 from ctm.plot.layout.placement import box_outlines, place_labels
 from ctm.plot.layout.text import literal, shortened, text_width
-from ctm.plot.layout.view import CELL_HOVER, WHITE, View, map_axes, painted, whole
+from ctm.plot.layout.view import CELL_HOVER, WHITE, Bounds, View, map_axes, painted, whole, within
 from ctm.plot.maps import zone_codes
 from ctm.plot.shades import Counts, Shares, WordSet, hits_of, percent, union
 from ctm.plot.words import Glosses, classed, in_english, listings, reclassed
 from ctm.recipe import provenance
-from ctm.som import A_MAP, Map
+from ctm.som import A_MAP, Map, OccurrenceMap
+from ctm.som.lattice import NEAR
 
 MOST_SETS = 24
 MOST_RINGED = 20  # In an explorer.
@@ -39,6 +40,7 @@ def hits(
     tokens: bool = False,
     shared_scale: bool = False,
     overlay: bool = False,
+    zoom: bool = False,
     mark: Iterable[str] | None = None,
     glosses: Glosses | None = None,
     title: str | None = None,
@@ -70,6 +72,8 @@ def hits(
         Give a shade the same meaning in all panels.
     overlay : bool, default False
         Draw all sets on one map, each as an outline around its highest shares.
+    zoom : bool, default False
+        Show only the part of the map where nearly all of each set falls.
     mark : list of str, optional
         Words to ring and name. Left out, those of any set of five words or fewer.
     glosses : pandas.DataFrame or dict, optional
@@ -93,13 +97,16 @@ def hits(
     shares = _shares(som, sets, among, tokens, smooth)
     width = width or (WIDTH if len(panels) > 1 else 760 if overlay else 560)
     meaning = _meaning(kinds, sets[0].unit, shares.smooth, among is None)
-    meaning += " It fades where no word is near." * (kinds != ["count"] and any(shares.faded))
+    near = "few are" if isinstance(som, OccurrenceMap) else "no word is"
+    meaning += f" It fades where {near} near." * (kinds != ["count"] and any(shares.faded))
+    bounds = _holding(som, sets) if zoom else whole(som.lattice)
+    meaning += " This is only a part of the map." * (bounds != whole(som.lattice))
     caption = f"{provenance(som)} {meaning} {note}".strip()
     legend = {one.name: colors[one.name] for one in sets if overlay}
     page = Page(title, caption, legend, width, above=HEADING, below=KEY)
 
     room = height - page.top - page.bottom + HEADING + KEY if height else None
-    across, view = _arrange(som, len(panels), page.plot_width, room, len(kinds))
+    across, view = _arrange(bounds, len(panels), page.plot_width, room, len(kinds))
     down, gaps = -(-len(panels) // across), np.array([GUTTER, HEADING + KEY])
     pitch = view.size + gaps
     wide, high = pitch * [across, down] - gaps
@@ -177,11 +184,23 @@ def zones(
     return figure.update_layout(_STILL_LEGEND | CELL_HOVER)
 
 
+def _holding(som: Map, sets: list[WordSet]) -> Bounds:
+    """Frame each set but for its outermost fiftieth on every side, with a node to spare."""
+    points = [som.lattice.xy[som.winners[one.rows]] for one in sets if len(one.rows)]
+    if not points:
+        return whole(som.lattice)
+    ends = np.vstack([np.quantile(each, [0.02, 0.98], axis=0, method="nearest") for each in points])
+    size = np.maximum(np.ptp(ends, axis=0) + 3, 7)
+    wide, high = np.ceil(np.maximum(size, size[::-1] * [1.4, 0.6]))
+    left, top = np.floor((ends.min(axis=0) + ends.max(axis=0) - [wide, high]) / 2) + 0.5
+    return within((left, left + wide, top, top + high), whole(som.lattice))
+
+
 def _arrange(
-    som: Map, panels: int, width: float, height: float | None, together: int
+    bounds: Bounds, panels: int, width: float, height: float | None, together: int
 ) -> tuple[int, View]:
     """Choose how many panels stand side by side, in runs of `together`, and their size."""
-    left, right, top, bottom = bounds = whole(som.lattice)
+    left, right, top, bottom = bounds
     aspect = float(np.clip((bottom - top) / (right - left), 0.2, 1.3))
 
     def panel_width(across: int) -> float:
@@ -214,7 +233,10 @@ def _shares(
     pool = union(som, [som.rows(among), *(one.rows for one in sets)])
     if smooth is None:  # About the distance from a word to the next.
         smooth = round(max(1, np.sqrt(som.lattice.size / max(1, len(pool)))), 1)
-    return Shares(som.lattice, sets, hits_of(som, pool, tokens), smooth)
+    everything, least = hits_of(som, pool, tokens), NEAR
+    if isinstance(som, OccurrenceMap):  # A stray few must not look like a region.
+        least = max(NEAR, len(pool) / max(1, np.count_nonzero(everything)) * min(1, smooth))
+    return Shares(som.lattice, sets, everything, smooth, least)
 
 
 def _meaning(kinds: list[str], unit: str, smooth: float, whole_map: bool) -> str:

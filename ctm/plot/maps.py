@@ -33,7 +33,7 @@ _SHADING = {
     "umatrix": "Shading: the U-matrix, darker where adjacent nodes differ more.",
     None: "",
 }
-_SPOTS = "A word is written once for each class, on the node that has most of those occurrences."
+_SPOTS = "A word is written once for each class with 5% of its uses, where most of those fall."
 _PATCHES = "Shading: the nodes nearer to a word with a class than to any other word."
 
 
@@ -183,7 +183,8 @@ def _spots(som: Map, kinds: pd.Series) -> pd.DataFrame:
     by_kind = kinds.reset_index(drop=True).groupby(kinds.to_numpy(), sort=False).indices
     spots = pd.concat(som.tally(rows).assign(kind=kind) for kind, rows in by_kind.items())
     totals = spots.groupby(["word", "kind"], sort=False)["frequency"].transform("sum")
-    return spots.assign(frequency=totals).drop_duplicates(["word", "kind"])
+    usual = totals * 20 >= spots.groupby("word", sort=False)["frequency"].transform("sum")
+    return spots.assign(frequency=totals)[usual].drop_duplicates(["word", "kind"])
 
 
 def _background(

@@ -12,7 +12,6 @@ from ctm.plot.layout.text import brief
 from ctm.plot.layout.view import painted
 from ctm.plot.words import Glosses, listings
 from ctm.som import Lattice, Map
-from ctm.som.lattice import NEAR
 
 STEPS = 6  # Shades on a scale of counts.
 LEVELS = 40  # And on one of shares.
@@ -75,14 +74,22 @@ class Counts:
 
 
 class Shares:
-    """Each set's share of `everything` around a place, with Gaussian weights of width `smooth`."""
+    """Each set's share of `everything` around a place, with Gaussian weights of width `smooth`.
+
+    It fades where the weight of `everything` is under `least`.
+    """
 
     def __init__(
-        self, lattice: Lattice, sets: list[WordSet], everything: np.ndarray, smooth: float
+        self,
+        lattice: Lattice,
+        sets: list[WordSet],
+        everything: np.ndarray,
+        smooth: float,
+        least: float,
     ) -> None:
         self.lattice, self.smooth, self._total = lattice, smooth, max(1, everything.sum())
         around = lattice.smoothed(everything, smooth)
-        self.faded, around = around.flat[lattice.cells] < NEAR, np.maximum(around, NEAR)
+        self.faded, around = around.flat[lattice.cells] < least, np.maximum(around, least)
         self.fields = {one.name: lattice.smoothed(one.hits, smooth) / around for one in sets}
 
     def overall(self, one: WordSet) -> float:
@@ -97,7 +104,7 @@ class Shares:
         top = min(1, next(n * decade for n in (1, 2, 4, 6, 8, 10, 20) if n * decade >= peak))
         palette = [tint(color, strength) for strength in np.linspace(0, 1.3, LEVELS + 1)]
         hover = [
-            f"{percent(share)} around here<br>{words}".removesuffix("<br>") if not faded else ""
+            f"{percent(share)} around here<br>{words}".removesuffix("<br>") if not faded else words
             for share, words, faded in zip(shares.tolist(), one.hover(5), self.faded, strict=True)
         ]
         traces = painted(self.lattice, np.rint(shares / top * LEVELS), palette, hover)

@@ -55,10 +55,14 @@ class OccurrenceExplorer(HitBoard):
         self.same_words = ui.Checkbox(
             description="Test against the same words", indent=False, layout=FULL
         )
+        self.zoom = ui.Checkbox(True, description="Zoom in", indent=False, layout=FULL)
         choosers = [self.typed, self.by, self.chosen, self.shade, self.frequency.row]
-        self._arrange([*choosers, self.problem, self.same_words, self.clustering], self._tools)
+        self._arrange(
+            [*choosers, self.problem, self.same_words, self.clustering], [*self._tools, self.zoom]
+        )
         watch([self.typed, self.by], self._relist)
         watch([self.chosen, self.same_words], self._choose)
+        watch([self.zoom], self._draw)
         self._relist()
 
     def _relist(self) -> None:
@@ -112,4 +116,6 @@ class OccurrenceExplorer(HitBoard):
 
     def _style(self) -> dict[str, Any]:
         only = f"Only occurrences of {some_names([f'‘{word}’' for word in self._words], 8)}."
-        return {"note": only * bool(self._words)}
+        zoomable = bool(self._words) and self.view.value != "Decision zones"
+        reveal(self.zoom, zoomable)
+        return {"note": only * bool(self._words)} | ({"zoom": self.zoom.value} if zoomable else {})

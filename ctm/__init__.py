@@ -25,9 +25,23 @@ from ctm.vectors.spectral import spectral_vectors
 
 if typing.TYPE_CHECKING:  # For editors. These load when first used, to keep the import quick.
     from ctm import plot
-    from ctm.widgets import choose_texts, explore, explore_hits, map_texts, upload_button
+    from ctm.widgets import (
+        choose_texts,
+        explore,
+        explore_comparison,
+        explore_hits,
+        map_texts,
+        upload_button,
+    )
 
-_WIDGETS = ["choose_texts", "explore", "explore_hits", "map_texts", "upload_button"]
+_WIDGETS = [
+    "choose_texts",
+    "explore",
+    "explore_comparison",
+    "explore_hits",
+    "map_texts",
+    "upload_button",
+]
 __all__ = [name for name, value in list(globals().items()) if callable(value)]
 __all__ += ["datasets", "plot", *_WIDGETS]
 

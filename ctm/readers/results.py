@@ -8,7 +8,7 @@ from ctm._util.files import SIGNATURE
 
 _STARTS = re.compile(
     rb"""PK\x03\x04.{26}header\.npy
-    | \xef\xbb\xbfword,(v1[,\n]|row,col\n|class\n|neighbor,offset,count\n)
+    | \xef\xbb\xbfword,(v1[,\n]|change,p,q,|row,col\n|class\n|neighbor,offset,count\n)
     | MATLAB\ 5\.0\ MAT-file
     | instances\nnwordrep
     | _H:\t\$Name\t

@@ -236,3 +236,11 @@ def test_bad_som_pak(text, cause, tmp_path):
     (tmp_path / "a.cod").write_text(text)
     with pytest.raises(ValueError, match=cause):
         ctm.load(tmp_path / "a.cod")
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_numbers_of_any_size_read_back_exactly(tmp_path, dtype):
+    rng = np.random.default_rng(0)
+    matrix = (rng.standard_normal((2, 500)) * 10.0 ** rng.integers(-40, 28, 500)).astype(dtype)
+    [path] = ctm.export(ctm.WordVectors(["a", "b"], matrix), tmp_path / "a.vec")
+    assert (np.loadtxt(path, dtype, skiprows=1, usecols=range(1, 501)) == matrix).all()

@@ -10,10 +10,11 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
+import orjson
 import pandas as pd
 from scipy import sparse
 
-from ctm._util import PathLike, expect, one_of, replacing, reporting
+from ctm._util import PathLike, blocks, expect, one_of, replacing, reporting
 from ctm.corpus.spelling import FORMULA, normalize
 from ctm.som import WordMap
 from ctm.vectors import NeighborCounts, WordVectors
@@ -58,12 +59,24 @@ def _cut(word: str, size: int) -> str:
 
 def number_lines(matrix: np.ndarray, separator: str, style: str | None = None) -> Iterator[str]:
     """Yield each row. With no `style`, it has enough digits to be read back exactly."""
-    style = style or ("%.9g" if matrix.dtype == np.float32 else "%r")
-    line = separator.join([style] * matrix.shape[1])
     with reporting("Writing", unit="row") as report:
-        for done, row in enumerate(matrix, 1):
-            yield line % tuple(row.tolist())
-            report(done, len(matrix))
+        for part in blocks(len(matrix), 100):
+            if style:
+                line = separator.join([style] * matrix.shape[1])
+                yield from (line % tuple(row) for row in matrix[part].tolist())
+            else:  # orjson writes numbers several times as fast as Python does.
+                for row in _needed_digits(matrix[part]):
+                    listed = orjson.dumps(row, option=orjson.OPT_SERIALIZE_NUMPY)
+                    yield listed[1:-1].decode().replace(",", separator)
+            report(min(part.stop, len(matrix)), len(matrix))
+
+
+def _needed_digits(matrix: np.ndarray) -> np.ndarray:
+    """Round single precision to its nine significant digits."""
+    if matrix.dtype != np.float32:
+        return matrix
+    scale = 10.0 ** (8 - np.floor(np.log10(np.abs(matrix, dtype=float) + 1e-99)))
+    return np.rint(matrix * scale) / scale
 
 
 def write_lines(path: Path, *groups: Iterable[str], encoding: str = "utf-8") -> None:

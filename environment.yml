@@ -15,6 +15,7 @@ dependencies:
   - jupyterlab>=4.2
   - numpy>=2.0
   - openpyxl>=3.1
+  - orjson>=3.10
   - pandas>=2.2
   - platformdirs>=4
   - plotly>=6.3

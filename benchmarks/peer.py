@@ -93,6 +93,28 @@ def our_map(method, files, top, shape, epochs, radius):
     return imported - began, perf_counter() - imported, vectors.matrix.shape[1], vectors.words
 
 
+def bert(sentences):
+    """Time multilingual BERT, and give its vectors."""
+    from bert import vectors
+
+    return vectors(sentences)
+
+
+def our_occurrences(share):
+    """Give the tokens, seconds and whole peak memory of a map of People's Daily times `share`."""
+    import ctm
+
+    corpus = ctm.datasets.peoples_daily()
+    if share < 1:
+        corpus = corpus.part(0, int(share * corpus.word_count))
+    elif share > 1:
+        segments = corpus.segments.iloc[np.tile(corpus.segments.index, share)]
+        corpus = ctm.Corpus(np.tile(corpus.codes, share), corpus.forms, segments)
+    began = perf_counter()
+    ctm.occurrence_map(corpus, spelling=True)
+    return len(corpus.codes), perf_counter() - began, peak_memory()
+
+
 def memory(library, path, shape, epochs):
     """Give how much a process's peak memory grows in training, in bytes."""
     module, matrix = __import__(library), np.load(path)

@@ -5,7 +5,8 @@ import platform
 import sys
 from importlib import import_module
 
-PARTS = ["som", "vectors", "scale", "interfaces", "notebooks", "browser"]
+PARTS = ["som", "vectors", "occurrences", "studies", "reading", "scale"]
+PARTS += ["interfaces", "notebooks", "browser", "install"]
 
 if __name__ == "__main__":
     for name in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):  # These force slower routines.

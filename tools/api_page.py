@@ -11,6 +11,10 @@ from numpydoc.docscrape import NumpyDocString
 import ctm
 from ctm._util.files import ROOT
 from ctm.analysis import Accuracy, Trials
+from ctm.analysis.curves import LearningCurve
+from ctm.som import Map
+
+RESULTS = {result.__name__: result for result in (Accuracy, Trials, LearningCurve)}
 
 
 def _functions(module: ModuleType) -> str:
@@ -27,12 +31,13 @@ SECTIONS = {
     "Data sets": _functions(ctm.datasets),
     "Vectors": "count_neighbors context_vectors hal_vectors spectral_vectors word_codes "
     "NeighborCounts WordVectors",
-    "Maps": "train_map cached_map WordMap",
+    "Maps": "train_map cached_map occurrence_map WordMap OccurrenceMap",
     "Measures": "knn_accuracy knn_trials sweep clustering explain compactness decision_zones "
     "clusters neighbor_stability describe methods_paragraph Accuracy Trials",
+    "Studies": "compare learning_curve LearningCurve",
     "Figures": _functions(ctm.plot),
-    "Widgets": "explore explore_hits upload_button",
-    "Files": "save load export read_vectors read_som_pak",
+    "Widgets": "choose_texts map_texts explore explore_hits explore_comparison upload_button",
+    "Files": "save load export save_results read_vectors read_som_pak",
 }
 INTRODUCTION = """# API reference
 
@@ -54,7 +59,7 @@ def api_page() -> str:
     for section, names in SECTIONS.items():
         lines += [f"## {section}", ""]
         for name in names.split():
-            thing = {"Accuracy": Accuracy, "Trials": Trials}.get(name) or attrgetter(name)(ctm)
+            thing = RESULTS.get(name) or attrgetter(name)(ctm)
             is_result = inspect.isclass(thing) and name[0].isupper()
             lines += [f"### `{name}`", ""]
             lines += (
@@ -83,7 +88,8 @@ def _returned(function: object) -> str:
 
 def _members(result: type) -> list[str]:
     rows = ["| Member | Gives |", "| --- | --- |"]
-    for name, member in vars(result).items():
+    shared = vars(Map) if issubclass(result, Map) else {}
+    for name, member in (shared | vars(result)).items():
         is_value = isinstance(member, property | cached_property)
         if not name.startswith("_") and (is_value or inspect.isroutine(member)):
             call = "" if is_value else _signature(getattr(result, name))

@@ -129,13 +129,13 @@ def _joined(separator: str, *columns: Iterable[Any]) -> Iterable[str]:
     return (separator.join(map(str, cells)) for cells in zip(*columns, strict=True))
 
 
-def _guarded(words: Iterable[str]) -> list[str]:
+def guarded(words: Iterable[str]) -> list[str]:
     """Keep a spreadsheet from running any word as a formula."""
     return ["'" + word if FORMULA.match(word) else word for word in words]
 
 
 def _csv_cells(words: Iterable[str]) -> list[str]:
-    cells = _guarded(words)
+    cells = guarded(words)
     return ['"' + c.replace('"', '""') + '"' if re.search(r'[",;\s]|^$', c) else c for c in cells]
 
 
@@ -253,7 +253,7 @@ def _write_emergent(obj: WordVectors | WordMap, path: Path) -> None:
 def _write_projector(obj: WordVectors | WordMap, path: Path, metadata: Path) -> None:
     write_lines(path, number_lines(_vectors(obj).matrix, "\t"))
     # The Projector passes over blank lines, and a spreadsheet looks for a formula inside quotes.
-    names = _guarded(renamed(obj.words, rf'[^\S ]|^ +$|^"(?="*{FORMULA.pattern})'))
+    names = guarded(renamed(obj.words, rf'[^\S ]|^ +$|^"(?="*{FORMULA.pattern})'))
     if isinstance(obj, WordMap):
         write_lines(metadata, ["word\trow\tcol"], _joined("\t", names, *obj.positions.to_numpy().T))
     else:

@@ -5,7 +5,7 @@ from pathlib import Path
 import pandas as pd
 
 from ctm._util import PathLike, check_not_input, replacing
-from ctm.formats.exports import _guarded
+from ctm.formats.exports import guarded
 
 
 def table_path(path: PathLike) -> Path:
@@ -19,7 +19,7 @@ def table_path(path: PathLike) -> Path:
 def write_table(table: pd.DataFrame, path: PathLike) -> None:
     """Write `table` with its index, and its note in the first row. No word becomes a formula."""
     table = table.reset_index().assign(note=[table.attrs["note"], *[""] * (len(table) - 1)])
-    texts = {name: _guarded(table[name]) for name in table.select_dtypes(exclude="number")}
+    texts = {name: guarded(table[name]) for name in table.select_dtypes(exclude="number")}
     style = {"index": False, "float_format": "%.4g", "lineterminator": "\n"}
     with replacing(table_path(path), result=True) as draft:
         table.assign(**texts).to_csv(draft, encoding="utf-8-sig", **style)

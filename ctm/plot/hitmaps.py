@@ -235,7 +235,8 @@ def _shares(
         smooth = round(max(1, np.sqrt(som.lattice.size / max(1, len(pool)))), 1)
     everything, least = hits_of(som, pool, tokens), NEAR
     if isinstance(som, OccurrenceMap):  # A stray few must not look like a region.
-        least = max(NEAR, len(pool) / max(1, np.count_nonzero(everything)) * min(1, smooth))
+        usual_crowd = len(pool) / max(1, int(np.count_nonzero(everything)))
+        least = max(NEAR, usual_crowd * min(1, smooth))
     return Shares(som.lattice, sets, everything, smooth, least)
 
 

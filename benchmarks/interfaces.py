@@ -54,7 +54,7 @@ def of_words(corpus, classes, vectors):
     som, half = ctm.train_map(vectors, SHAPE, epochs=20), vectors.words[::2]
     score, few = ctm.knn_accuracy(som, classes), vectors.top(300)
     small = [ctm.train_map(few, (20, 24), epochs=epochs) for epochs in range(5)]
-    shuffled = ctm.context_vectors(corpus.shuffled(), min_count=1).select(vectors.words[:10])
+    shuffled = ctm.context_vectors(corpus.shuffled(), min_count=1)
     return {
         "train_map (20 epochs)": lambda: ctm.train_map(vectors, SHAPE, epochs=20),
         "train_map (online, 300 words)": lambda: ctm.train_map(few, SHAPE, method="online"),
@@ -75,7 +75,7 @@ def of_words(corpus, classes, vectors):
         "plot.accuracy": lambda: plot.accuracy(score),
         "plot.frequency_curve": lambda: plot.frequency_curve(corpus, 3),
         "plot.replay (5 maps of 300 words)": lambda: plot.replay(small, classes),
-        "plot.shifts": lambda: plot.shifts(som, shuffled),
+        "plot.shifts": lambda: plot.shifts(som, vectors, shuffled, vectors.words[:10]),
         "plot.pca (up to 10,000 words)": lambda: plot.pca(vectors.top(10_000), classes),
         "plot.mds (up to 1,000 words)": lambda: plot.mds(vectors.top(1_000), classes),
         "plot.dendrogram (up to 500 words)": lambda: plot.dendrogram(vectors.top(500), classes),

@@ -15,6 +15,8 @@ CHINESE = SHARED / "samples" / "zh_gsdsimp-ud-dev.conllu"
 TUNED = [SHARED / "treebanks" / f"{language}.conllu.gz" for language in ("english", "turkish")]
 CHECKED = [SHARED / "samples" / "hi_pud-ud-test.conllu", CHINESE]
 SHAPE, SEEDS, TOKENS = (30, 40), range(3), 30_000
+LABELS = "tag", "role"
+MEANS = {"Mean of the first two": slice(2), "Mean of all": slice(None)}
 
 
 def word_accuracies(corpus):
@@ -45,7 +47,7 @@ def sample(corpus):
 def accuracies(tokens, nodes):
     """Score the tags and the roles. A node that got no name has the commonest of all."""
     teaches, scores = (tokens["sentence"] % 2 == 0).to_numpy(), []
-    for label in ("tag", "role"):
+    for label in LABELS:
         labels = tokens[label].to_numpy()
         table = pd.crosstab(nodes[teaches], labels[teaches])
         names = table[table.sum().sort_values(ascending=False).index].idxmax(axis=1)
@@ -55,7 +57,7 @@ def accuracies(tokens, nodes):
 
 
 def occurrence_accuracies(corpus):
-    """Score no map, Kohonen's, ours and BERT's, and give our tokens a second and BERT's."""
+    """Score two baselines and three maps, and give our tokens a second and BERT's."""
     tokens = sample(corpus)
     words = tokens[tokens["scored"]]
     his = ctm.train_map(ctm.context_vectors(corpus, **QUINTUPLETS), SHAPE, epochs=20)
@@ -71,7 +73,9 @@ def occurrence_accuracies(corpus):
         nodes = ctm.train_map(vectors, **som.parameters["training"]).winners
         theirs.append(accuracies(words, nodes))
     none = accuracies(words, np.zeros(len(words), int))
-    scores = none, accuracies(words, his.winners[his.rows(words["word"])]), ours, np.max(theirs, 0)
+    alone = accuracies(words, words["word"].to_numpy())
+    his = accuracies(words, his.winners[his.rows(words["word"])])
+    scores = none, alone, his, ours, np.max(theirs, axis=0)
     return np.array(scores), len(corpus.codes) / seconds, len(tokens) / their_seconds
 
 
@@ -102,17 +106,32 @@ def main():
 
     title = "Spelling: 5-NN accuracy over all words with three or more occurrences"
     header(title, "Treebank", "Papers' method", "Spectral", "With spelling", "Error cut")
+    cuts = []
     for name, corpus in corpora.items():
         papers, _, spelled = scores = word_accuracies(corpus)
-        row(name, *map("{:.1%}".format, scores), f"{(spelled - papers) / (1 - papers):.0%}")
+        cuts.append((spelled - papers) / (1 - papers))
+        row(name, *map("{:.1%}".format, scores), f"{cuts[-1]:.0%}")
+    for name, part in MEANS.items():
+        row(name, "", "", "", f"{np.mean(cuts[part]):.0%}")
 
-    columns = ["No map", "Kohonen's map", "Ours", "BERT", "Gap closed", "× BERT's speed"]
-    header("Occurrences: labels told by the node", "Treebank", "Label", *columns)
+    columns = ["No clue", "The word", "Kohonen's map", "Ours", "BERT", "Gap closed"]
+    header("Occurrences: labels told by the node", "Treebank", "Label", *columns, "× BERT's speed")
+    closed = []
     for name, corpus in corpora.items():
         scores, our_rate, their_rate = occurrence_accuracies(corpus)
-        for label, (none, his, ours, bert) in zip(["tag", "role"], scores.T, strict=True):
-            closed, speed = f"{(ours - his) / (bert - his):.0%}", f"{our_rate / their_rate:.0f}"
-            row(name, label, *map("{:.1%}".format, (none, his, ours, bert)), closed, speed)
+        his, ours, bert = scores[2:]
+        closed.append((ours - his) / (bert - his))
+        for label, each, gap in zip(LABELS, scores.T, closed[-1], strict=True):
+            row(
+                name,
+                label,
+                *map("{:.1%}".format, each),
+                f"{gap:.0%}",
+                f"{our_rate / their_rate:.0f}",
+            )
+    for name, part in MEANS.items():
+        for label, gap in zip(LABELS, np.mean(closed[part], axis=0), strict=True):
+            row(name, label, *[""] * 5, f"{gap:.0%}", "")
     adjective_rule()
 
     header("occurrence_map with spelling, on People's Daily", "Tokens", "Time", "Peak memory")

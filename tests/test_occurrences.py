@@ -127,6 +127,8 @@ def test_a_set_can_be_words_positions_or_a_mask(som, corpus):
     [
         ("dcuk", "Did you mean 'duck'"),
         (".", "is no word"),
+        ("NOUN", "is a tag"),
+        ("Ann", "is a speaker"),
         ([-1], "positions from 0 to 4,199"),
         ([4200], "positions from 0 to 4,199"),
         ([0.5], "positions from 0"),
@@ -136,6 +138,27 @@ def test_a_set_can_be_words_positions_or_a_mask(som, corpus):
 def test_a_wrong_set_is_refused(som, which, message):
     with pytest.raises(ValueError, match=message):
         som.hits(which)
+
+
+def test_a_column_of_the_segments_is_not_taken_for_positions(som, corpus):
+    speakers = corpus.segments["speaker"]
+    assert som.hits(speakers == "Ann").sum() == 6 * (speakers == "Ann").sum()
+    assert som.labels(speakers).equals(som.labels("speaker"))
+    with pytest.raises(ValueError, match="not one for each token or segment"):
+        som.labels(speakers[:50])
+    with pytest.raises(ValueError, match=r"pass its \.index"):
+        som.hits(corpus.frequencies[:3])
+
+
+def test_a_few_nodes_are_shaded_up_to_the_fullest(som):
+    crowded = replace(som, winners=np.r_[np.zeros(3_500, int), np.arange(100) % 4 + 1])
+    assert ">3,500" in ctm.plot.hits(crowded).layout.annotations[-1].text.replace("3.5k", "3,500")
+
+
+def test_progress_hears_of_every_stage(corpus):
+    totals = set()
+    ctm.occurrence_map(corpus, (3, 4), progress=lambda done, total: totals.add(total))
+    assert totals == {len(corpus.types) + 1, occurrences.EPOCHS, corpus.word_count}
 
 
 def test_classes_can_be_a_column_or_by_position_or_by_word(som, corpus):
@@ -259,5 +282,9 @@ def test_the_explorer_sorts_a_words_uses_and_quotes_a_cells_lines(som, corpus):
     assert set(board.sets) == {"duck", "fox"}
     assert "Not on this map: zebra ." in board.problem.value
     assert "the same words" not in board.clustering.value
+    assert "<td>1.000</td>" not in board.clustering.value
+    row, col = som.positions.loc[0]
+    board.canvas.receive("click", x=col, y=row, panel=0, word=None)
+    assert "Other occurrences" in board.details.value and "<b>the</b>" in board.details.value
     board.view.value = "Decision zones"
     assert "the most occurrences" in board.canvas.figure.replace("\\u003cbr\\u003e", " ")

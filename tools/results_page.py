@@ -31,7 +31,7 @@ def findings() -> Iterator[tuple[str, str, str, str]]:
 def results_tables() -> str:
     """Write everything published beside what the notebooks found, by paper and corpus."""
     found = pd.DataFrame(findings(), columns=["key", "ours", "our_corpus", "link"])
-    table = published().join(found.set_index("key")).fillna("not run")
+    table = published().drop(columns="value").join(found.set_index("key")).fillna("not run")
     lines = []
     for paper, of_paper in table.groupby("paper", sort=False):
         lines += [f"## {paper}", ""]

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ctm._util import Summarized, reporting, whole_number
+from ctm._util import Summarized, expect, reporting, whole_number
 from ctm.analysis.knn import MAX_VOTERS, Accuracy, knn_accuracy, nearest_words
 from ctm.classes import Classes
 from ctm.som import WordMap
@@ -102,6 +102,8 @@ def neighbor_stability(maps: Iterable[WordMap], k: int = 10) -> pd.DataFrame:
     those that it has on every map.
     """
     maps = list(maps)
+    for som in maps:
+        expect(som, WordMap, "maps from ctm.train_map")
     shared = set.intersection(*(set(som.words) for som in maps)) if maps else set()
     if len(maps) < 2 or len(shared) < 2:
         raise ValueError("Stability needs two or more maps, with words in common.")

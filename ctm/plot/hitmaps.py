@@ -86,6 +86,8 @@ def hits(
     expect(som, Map, A_MAP)
     one_of("shade", shade, ["count", "share", "both"])
     named = words if isinstance(words, Mapping) else {"": words}
+    if isinstance(som, OccurrenceMap) and isinstance(words, str):  # Nothing else would name it.
+        named = {f"‘{words}’": words}
     if not 1 <= len(named) <= MOST_SETS:
         raise ValueError(f"Give 1 to {MOST_SETS} sets of words, not {len(named)}.")
     sets = [WordSet(som, name, members, tokens, glosses) for name, members in named.items()]

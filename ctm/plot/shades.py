@@ -54,7 +54,11 @@ class Counts:
 
     def __init__(self, lattice: Lattice, sets: list[WordSet]) -> None:
         counts = [one.hits[one.hits > 0] for one in sets]
-        most = max((np.quantile(c, 0.97, method="lower") for c in counts if len(c)), default=1)
+        # The fullest 3% of the nodes share a shade, if that is even one node.
+        tops = (
+            np.quantile(c, 0.97 if len(c) > 33 else 1, method="lower") for c in counts if len(c)
+        )
+        most = max(tops, default=1)
         most = max(most, min(STEPS, max(one.hits.max() for one in sets)))
         exact = np.linspace(1, np.sqrt(most), STEPS) ** 2
         unit = np.maximum(1, 10 ** np.floor(np.log10(exact)) / 2)

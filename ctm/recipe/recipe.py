@@ -131,7 +131,9 @@ def plan(
         method = replace(KINDS[one_of("vectors", vectors, KINDS)], min_count=min_count)
         if yes_or_no("spelling", spelling):
             if not isinstance(method, Spectral):
-                raise ValueError(f"Only spectral vectors can use spelling, not {vectors} vectors.")
+                raise ValueError(
+                    "Only spectral vectors can use spelling. Choose those, or no spelling."
+                )
             method = replace(method, spelling=True)
         marks_too = isinstance(method, Context) and bool(method.punctuation)
         kept = max(1, int((source.type_counts[source.is_word | marks_too] >= min_count).sum()))

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_bool_dtype, is_integer_dtype
 
 from ctm._util import Report, as_list, as_typed, blocks, counted, frozen, reporting
 from ctm._util.checks import expect, whole_number, yes_or_no
@@ -35,8 +36,8 @@ class OccurrenceMap(Map):
 
     Wherever a figure or test takes a set of words, this map takes words (for all their
     occurrences), positions in the corpus, or a mask such as ``corpus.annotations.role == "obj"``.
-    As classes it takes "tag", "role", "speaker" or another column's name, a Series by position, or
-    classes by word.
+    As classes it takes "tag", "role", "speaker" or another column's name, a Series by position or
+    by segment, or classes by word.
 
     Attributes
     ----------
@@ -102,47 +103,73 @@ class OccurrenceMap(Map):
         """Find the rows of some words' occurrences, of positions, or of a mask; all for None."""
         if which is None:
             return np.arange(len(self.places))
-        if isinstance(which, pd.Series) and pd.api.types.is_bool_dtype(which):
-            which = which.index[which.fillna(False)]
+        if isinstance(which, pd.Series) and is_bool_dtype(which):
+            return np.flatnonzero(self.labels(which).isin([True]))
+        if isinstance(which, pd.Series) and not is_integer_dtype(which.index):
+            raise ValueError("To choose the words that label this Series, pass its .index.")
         arrayed = isinstance(which, np.ndarray | pd.Index | pd.Series | range)
         given = np.asarray(which if arrayed else as_list(which))
         if given.dtype.kind in "UO" and all(isinstance(word, str) for word in given):
-            words = [self.text.lookup.find(word) for word in given.tolist()]
-            if marks := [w for w in words if not self.text.is_word[self.text.lookup.exact[w]]]:
-                raise ValueError(f"{marks[0]!r} is no word, and has no place on the map.")
-            return np.flatnonzero(np.isin(self.types, self.text.lookup.rows(words)))
-        if given.dtype == bool and given.shape == (self.parameters["tokens"],):
+            return np.flatnonzero(np.isin(self.types, list(map(self._type, given.tolist()))))
+        tokens = self.parameters["tokens"]
+        if given.dtype == bool and given.shape == (tokens,):
             return np.flatnonzero(given[self.places])
-        last = self.parameters["tokens"] - 1
         if given.size and not (
-            given.dtype.kind in "iu" and 0 <= given.min() <= given.max() <= last
+            given.dtype.kind in "iu" and 0 <= given.min() <= given.max() < tokens
         ):
             raise ValueError(
-                f"Choose occurrences by their words, by positions from 0 to {last:,}, or by a mask "
-                "with one value for each token of the corpus."
+                f"Choose occurrences by their words, by positions from 0 to {tokens - 1:,}, or by "
+                "a mask with one value for each token of the corpus."
             )
         return np.flatnonzero(np.isin(self.places, given))
 
+    def _type(self, word: str) -> int:
+        """Find a word. What only its spelling would turn into one may be meant as a label."""
+        text = self.text
+        if word not in text.lookup.exact:
+            for name, column in [
+                *text.forms.filter(["tag", "role"]).items(),
+                *text.segments.items(),
+            ]:
+                if column.dtype == "category" and word in column.cat.categories:
+                    raise ValueError(
+                        f"{word!r} is a {name}. Write: som.labels({name!r}) == {word!r}"
+                    )
+        code = text.lookup.exact[text.lookup.find(word)]
+        if not text.is_word[code]:
+            raise ValueError(f"{word!r} is no word, and has no place on the map.")
+        return code
+
     def labels(self, classes: Any) -> pd.Series:
         """Give each occurrence's class, missing where it has none."""
-        if isinstance(classes, pd.Categorical):
-            classes = pd.Series(classes)
         if isinstance(classes, str):
-            values = self._column(classes)
-        elif isinstance(classes, pd.Series) and pd.api.types.is_integer_dtype(classes.index):
-            values = classes.reindex(self.index).to_numpy(object)
+            classes = self._column(classes)
+        elif isinstance(classes, pd.Categorical):
+            classes = pd.Series(classes)
+        if isinstance(classes, pd.Series) and is_integer_dtype(classes.index):
+            values = classes.reindex(self._numbers_in(classes)).to_numpy(object)
         else:
             values = classes_of(self.text.types, classes).to_numpy()[self.types]
         return pd.Series(values, self.index, object, "class")
 
-    def _column(self, name: str) -> np.ndarray:
+    def _column(self, name: str) -> pd.Series:
         text = self.text
-        if name in ANNOTATIONS:
-            if name not in text.forms:
-                raise ValueError(f"{text.name} has no {name}s. Read a treebank or a tagged file.")
-            return text.forms[name].to_numpy(object)[text.codes[self.places]]
-        segment = np.searchsorted(text.bounds, self.places, side="right") - 1
-        return find_column(text.segments, name, text.name).to_numpy(object)[segment]
+        if name.lower() not in ANNOTATIONS:
+            return find_column(text.segments, name, text.name)
+        if name.lower() not in text.forms:
+            raise ValueError(f"{text.name} has no {name}s. Read a treebank or a tagged file.")
+        return text.annotations[name.lower()]
+
+    def _numbers_in(self, values: pd.Series) -> np.ndarray:
+        """Give each occurrence's position or its segment's number, whichever indexes `values`."""
+        if values.index.name == "position" or len(values) == self.parameters["tokens"]:
+            return self.places
+        if len(values) == len(self.text.segments):
+            return np.searchsorted(self.text.bounds, self.places, side="right") - 1
+        raise ValueError(
+            f"These {len(values):,} values are not one for each token or segment. If they are by "
+            "position in the corpus, say so with .rename_axis('position')."
+        )
 
     def tally(self, rows: np.ndarray) -> pd.DataFrame:
         """List each `word` of some rows with its `node` and `frequency` there, commonest first."""
@@ -205,7 +232,7 @@ def occurrence_map(
     size = min(len(places), SAMPLE * max(rows * cols, 1_200))
     sample = np.sort(np.random.default_rng(seed).choice(places, size, replace=False))
     with serial_blas():
-        vectors = OccurrenceVectors(corpus, sample, spelling, seed)
+        vectors = OccurrenceVectors(corpus, sample, spelling, seed, progress)
         inputs = WordVectors(map(str, sample.tolist()), frozen(vectors.at(sample)))
     radius = max(1, round((rows + cols) / 7)), LAST_RADIUS
     som = train_map(inputs, (rows, cols), epochs=EPOCHS, radius=radius, progress=progress)

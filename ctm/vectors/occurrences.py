@@ -7,7 +7,7 @@ its place: *that* toward *the* before a noun, and toward *it* before a verb.
 
 import numpy as np
 
-from ctm._util import unit_rows
+from ctm._util import Report, unit_rows
 from ctm.corpus import Corpus, frequency_series
 from ctm.vectors.indexing import EDGE
 from ctm.vectors.origin import Spectral
@@ -28,14 +28,21 @@ class OccurrenceVectors:
     What a context predicts of its word is learned from the positions in `sample`.
     """
 
-    def __init__(self, corpus: Corpus, sample: np.ndarray, spelling: bool, seed: int) -> None:
+    def __init__(
+        self,
+        corpus: Corpus,
+        sample: np.ndarray,
+        spelling: bool,
+        seed: int,
+        progress: bool | Report = True,
+    ) -> None:
         counts = np.append(corpus.type_counts, len(corpus.segments))  # The last is the edge's.
         order = np.argsort(-counts, kind="stable")
         tokens = frequency_series(np.append(corpus.types, EDGE)[order], counts[order])
         # Sharpening would merge the function words, which say most about their neighbors' roles.
         steps = {"second_order": True, "sharpen": False, "spelling": spelling}
         method = Spectral(1, None, True, DIMS, window=2, seed=seed, **steps)
-        matrix, self.origin = described(corpus, tokens, method)
+        matrix, self.origin = described(corpus, tokens, method, progress)
         by_type = _on_main_directions(matrix[np.argsort(order)], counts)
 
         self._corpus, self._own = corpus, unit_rows(by_type[:, :OWN_DIMS])

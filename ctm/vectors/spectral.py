@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from ctm._util import expect, reporting, serial_blas, whole_number, yes_or_no
+from ctm._util import Report, expect, reporting, serial_blas, whole_number, yes_or_no
 from ctm.corpus import Corpus, are_words
 from ctm.vectors.indexing import (
     MAX_WINDOW,
@@ -85,7 +85,10 @@ def spectral_vectors(
 
 
 def described(
-    corpus: Corpus | NeighborCounts, tokens: pd.Series, method: Spectral
+    corpus: Corpus | NeighborCounts,
+    tokens: pd.Series,
+    method: Spectral,
+    progress: bool | Report = True,
 ) -> tuple[np.ndarray, VectorOrigin]:
     """Give a row to each of `tokens`, which are frequencies by token, commonest first."""
     check_size(len(tokens), method.dims)
@@ -95,7 +98,7 @@ def described(
     common = lexicon(frequencies.to_numpy(), 1, np.clip(sum(frequencies >= 5), 300, COMMON), name)
     rows, counted = frequencies.index.get_indexer(tokens.index), len(frequencies)
     matrix = np.zeros((len(tokens), method.dims), np.float32)
-    with serial_blas(), reporting("Making vectors", unit="word") as report:
+    with serial_blas(), reporting("Making vectors", progress, "word") as report:
         report(0, len(tokens))
         own_rows = frequencies.index.get_indexer(counts.context_frequencies.index[contexts])
         neighbors = _neighbors(counts, method.window, contexts)

@@ -144,7 +144,8 @@ def clustering_card(
     for name, words in sets.items():
         test = clustering(som, words, among=among, same_words=same_words)
         numbers = [percent(test["observed"]), percent(test["chance"])]
-        numbers += [f"<b>{test['ratio']:,.1f}</b>", "–" if name in drawn else f"{test['p']:.3f}"]
+        ratio = f"{test['ratio']:,.{2 if test['ratio'] < 2 else 1}f}"
+        numbers += [f"<b>{ratio}</b>", "–" if name in drawn else f"{test['p']:.3f}"]
         color = colors.get(name, "none")
         swatch = f'<span class="ctm-swatch" style="background:{color}"></span>' * (len(sets) > 1)
         cells = "".join(f"<td>{'–' if 'nan' in number else number}</td>" for number in numbers)

@@ -33,7 +33,11 @@ class HitBoard(Board):
     """
 
     def __init__(
-        self, som: WordMap | OccurrenceMap, frequencies: np.ndarray, glosses: Glosses | None
+        self,
+        som: WordMap | OccurrenceMap,
+        frequencies: np.ndarray,
+        glosses: Glosses | None,
+        shade: str = "share",
     ) -> None:
         super().__init__(f"Hit diagrams for {som.corpus}", click=self._click, select=self._select)
         self.som, self._counts, self._glosses = som, frequencies, glosses
@@ -46,7 +50,7 @@ class HitBoard(Board):
         self.chosen.add_class("ctm-list")
         self.typed = ui.Text(description="Words", placeholder="or type some words", layout=FULL)
         shades = [(f"share of the {som.UNIT}s nearby", "share"), ("count on the node", "count")]
-        self.shade = ui.Dropdown(description="Shade", options=shades, layout=FULL)
+        self.shade = ui.Dropdown(description="Shade", options=shades, value=shade, layout=FULL)
         self.frequency = FrequencyRange(frequencies, self._choose, self._complain)
         self.view = ui.ToggleButtons(options=["Side by side", "Overlaid", "Decision zones"])
         self.shared_scale = ui.Checkbox(description="Shared scale", indent=False, layout=FULL)
@@ -68,7 +72,8 @@ class HitBoard(Board):
         """Write the card of some rows that were typed, or lie in a `region`."""
         raise NotImplementedError
 
-    def _cell_card(self, place: str, sets: Sets) -> str:
+    def _cell_card(self, place: str, sets: Sets, here: np.ndarray) -> str:
+        """Write the card of the rows of `sets` on one node, among all that are `here`."""
         raise NotImplementedError
 
     def _testing(self) -> dict[str, Any]:
@@ -159,7 +164,9 @@ class HitBoard(Board):
         names = list(self._shown)
         names = names[panel : panel + 1] + names[:panel] + names[panel + 1 :]
         found = {name: self._shown[name][here[self._shown[name]]] for name in names}
-        self.details.value = self._cell_card(f"Row {row}, column {col}", found)
+        self.details.value = self._cell_card(
+            f"Row {row}, column {col}", found, np.flatnonzero(here)
+        )
 
 
 def members(labels: pd.Series, names: dict[str, str] | None = None) -> Sets:

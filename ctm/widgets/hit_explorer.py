@@ -42,7 +42,7 @@ def explore_hits(
     names that you have given or loaded, by word.
 
     A map of occurrences brings its own corpus, with its tags, roles and speakers. A click then
-    shows the lines that fell on a cell, and `.sets` holds positions.
+    shows the lines that fell on a cell, `.sets` holds positions, and there is no `.classes`.
     """
     expect(som, Map, A_MAP)
     expect(corpus, Corpus | None, "the corpus that the map was made from")
@@ -114,7 +114,7 @@ class HitExplorer(HitBoard):
         self.naming.offer(words, region)
         return set_card(self.som, words, self._corpus, self._glosses) if words else ""
 
-    def _cell_card(self, place: str, sets: Sets) -> str:
+    def _cell_card(self, place: str, sets: Sets, here: np.ndarray) -> str:
         counts = self.som.vectors.have_frequencies
         found = {name: self.som.frequencies.iloc[rows] for name, rows in sets.items()}
         heading = f"{place}: words" + " and their frequencies" * counts

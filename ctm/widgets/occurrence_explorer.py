@@ -13,7 +13,7 @@ from ctm.som import OccurrenceMap
 from ctm.widgets.board import FULL, reveal, watch
 from ctm.widgets.cards import REGION, occurrences_card
 from ctm.widgets.finder import find_words
-from ctm.widgets.hit_board import HitBoard, Sets, members
+from ctm.widgets.hit_board import MOST_CHOSEN, HitBoard, Sets, members
 
 MOST_VALUES = 200  # Of a column that is offered as a classification.
 EACH_WORD = "word"
@@ -31,25 +31,19 @@ class OccurrenceExplorer(HitBoard):
     def __init__(
         self,
         som: OccurrenceMap,
-        classes: Classes | pd.DataFrame | str | None,
+        classes: Classes | pd.DataFrame | None,
         glosses: Glosses | None,
     ) -> None:
         text = som.text
         glosses = None if glosses is None else glossary(text.types.tolist(), glosses)
-        super().__init__(som, text.type_counts[som.types], glosses)
-        given = {} if classes is None or isinstance(classes, str) else {"your classes": classes}
-        given = dict(classes.items()) if isinstance(classes, pd.DataFrame) else given
-        columns = [classes] if isinstance(classes, str) else []
-        columns += [name for name in ("tag", "role") if name in text.forms]
-        columns += [
-            n for n, c in text.segments.iloc[:, 1:].items() if 1 < c.nunique() <= MOST_VALUES
-        ]
-        self._classifications = {name: name for name in columns} | given
+        # A share would color cells that have no line to read.
+        super().__init__(som, text.type_counts[som.types], glosses, shade="count")
+        self._classifications = _classifications(som, classes)
         self._by: dict[str, Sets] = {}
         self._words: list[str] = []
         self._offering = False
 
-        options = [*dict.fromkeys([*given, *columns]), EACH_WORD]
+        options = [*self._classifications, EACH_WORD]
         self.by = ui.Dropdown(description="Sort by", options=options, layout=FULL)
         self.typed.placeholder, self.typed.continuous_update = "all; or type some, and Enter", False
         self.same_words = ui.Checkbox(
@@ -102,12 +96,14 @@ class OccurrenceExplorer(HitBoard):
         chosen = {name: self._members[name] for name in self.chosen.value}
         rows = np.flatnonzero(self._within)
         chosen = chosen or {some_names(self._words) or "all words": rows}
-        self._show(chosen, self._within, rows if self._words else rows[:0], self._unknown, _HINT)
+        among = self._within | (self.by.value == EACH_WORD)  # Words are set against all others.
+        self._show(chosen, among, rows if self._words else rows[:0], self._unknown, _HINT)
 
     def _about(self, rows: np.ndarray, region: bool) -> str:
         return occurrences_card(self.som, {"": rows}, self._glosses) if len(rows) else ""
 
-    def _cell_card(self, place: str, sets: Sets) -> str:
+    def _cell_card(self, place: str, sets: Sets, here: np.ndarray) -> str:
+        sets = sets if any(map(len, sets.values())) else {"Other occurrences": here}
         return occurrences_card(self.som, sets, self._glosses, place)
 
     def _testing(self) -> dict[str, Any]:
@@ -118,4 +114,28 @@ class OccurrenceExplorer(HitBoard):
         only = f"Only occurrences of {some_names([f'‘{word}’' for word in self._words], 8)}."
         zoomable = bool(self._words) and self.view.value != "Decision zones"
         reveal(self.zoom, zoomable)
-        return {"note": only * bool(self._words)} | ({"zoom": self.zoom.value} if zoomable else {})
+        return {"note": only * (bool(self._words) and self.by.value != EACH_WORD)} | (
+            {"zoom": self.zoom.value} if zoomable else {}
+        )
+
+
+def _classifications(som: OccurrenceMap, classes: Classes | pd.DataFrame | None) -> dict[str, Any]:
+    """Name the ways to sort: the reader's own, then the corpus's tags, roles and other columns."""
+    found: dict[str, Any] = {}
+    if isinstance(classes, pd.DataFrame):
+        found = dict(classes.items())
+    elif classes is not None:
+        found = {classes if isinstance(classes, str) else "your classes": classes}
+    if found and not any(som.labels(each).count() for each in found.values()):
+        raise ValueError("No occurrence has a class. Check that the classes are for this corpus.")
+    for name in som.text.forms.filter(["tag", "role"]):
+        found.setdefault(name, name)
+    for name, column in som.text.segments.drop(columns="length").items():
+        if pd.api.types.is_float_dtype(column) and column.nunique() > MOST_CHOSEN:
+            quarters = pd.qcut(column, 4, precision=1, duplicates="drop").cat
+            found.setdefault(
+                name, quarters.rename_categories(lambda q: f"{q.left:g} to {q.right:g}")
+            )
+        elif 1 < column.nunique() <= MOST_VALUES:
+            found.setdefault(name, name)
+    return found

@@ -287,9 +287,9 @@ def test_under_a_filter_chance_and_shares_are_of_the_kept_words():
     words = [f"w{i}" for i in range(40)]
     som = placed([0] * 5 + [1, 2, 3, 4, 5] * 7, frequencies=[2] * 5 + [1] * 35)
     hits = ctm.explore_hits(som, dict.fromkeys(words[:5], "noun"))
-    assert "5 words, 12%" in hits.canvas.figure and "<b>1.0</b>" not in hits.clustering.value
+    assert "5 words, 12%" in hits.canvas.figure and "<b>1.00</b>" not in hits.clustering.value
     hits.frequency.text.value = "2-2"
-    assert "5 words, 100%" in hits.canvas.figure and "<b>1.0</b>" in hits.clustering.value
+    assert "5 words, 100%" in hits.canvas.figure and "<b>1.00</b>" in hits.clustering.value
 
 
 def test_zones_keep_the_tables_colors_and_ring_typed_words():

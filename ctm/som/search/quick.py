@@ -39,7 +39,7 @@ class QuickSearch:
         self.few = n < lattice.size  # Then the inputs are quicker to use than their tally.
         if self.few:
             self.inputs = self.inputs.astype(np.float64)
-        self.framed = self.frame.padded(self.inputs) if self.few or n * dims < 1e7 else None
+        self.framed = self.frame.padded(self.inputs) if self.few or n * dims < 4e6 else None
         self.lengths = np.concatenate([lengths(self._block(p)[:, :-1]) for p in blocks(n, 512)])
         self.sums = np.zeros((lattice.size, dims), np.float32)
         self.tiles: Tiles | None = None

@@ -1,5 +1,6 @@
 """CHAT: the marks that are no words, the dependent tiers, and the facts in the header."""
 
+import pylangacq
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -74,3 +75,13 @@ def test_eve_has_roles_and_an_age(samples):
     corpus = ctm.read_corpus(samples / "eve.cha")
     assert corpus.select(age=18, role="Mother").word_count == 2_865
     assert corpus.annotations["role"].notna().mean() > 0.95
+
+
+WORDS = ["go", "Eve's", "ice_cream", "xxx", "yyy", "www", "xx", "XXX", "wow", "é", "狗", "b2", "0a"]
+
+
+@given(st.lists(st.sampled_from([*WORDS, "&-um", "[/]", ","]), min_size=1, max_size=4))
+def test_an_utterance_is_taken_as_plain_only_if_pylangacq_would_leave_it_so(words):
+    said = "\t" + " ".join(words) + " ."
+    cleaned = pylangacq.CHAT.from_strs([f"*A:{said}\n"], strict=False).words()
+    assert not chat._PLAIN.fullmatch(said) or cleaned == said.split()

@@ -19,9 +19,11 @@ _ID_FIELDS = ["language", "corpus", "speaker", "age", "sex", "group", "ses", "ro
 _TIERS = {"%mor": "%gra", "%xmor": "%xgra", "%umor": "%ugra"}  # Morphology, and its relations.
 # Underlining, stutters, pauses, and the marks of breath, overlap, pitch and voice.
 _MANNER = re.compile(
-    r"\x02[\x01-\x04]|[\x01-\x04]|↫[^↫\s]*↫|∙h*\b|[⌈⌉⌊⌋]\d?|\+?[≈≋]|\(\.{1,3}\)"
-    r"|[↫∙⇗↗→↘⇘∞↑↓ˈˌ°∆∇≠⁎⁇◉▁▔☺☻♋ΫἩ∬∮§∾↻⤇⤆⁑]"
+    r"(?![ a-z])(?:\x02[\x01-\x04]|[\x01-\x04]|↫[^↫\s]*↫|∙h*\b|[⌈⌉⌊⌋]\d?|\+?[≈≋]|\(\.{1,3}\)"
+    r"|[↫∙⇗↗→↘⇘∞↑↓ˈˌ°∆∇≠⁎⁇◉▁▔☺☻♋ΫἩ∬∮§∾↻⤇⤆⁑])"
 )
+# Most utterances are bare words and a stop, and have nothing for pylangacq to clean.
+_PLAIN = re.compile(r"(?:[ \t]++(?!xx|yy|ww)[^\W\d_][\w']*+)++ [.?!]")
 _INSIDE_WORD = re.compile(r"[:^]|\$.*")  # A drawl as in mi:lk, a pause, or a part of speech.
 _REPLACEMENT = re.compile(r"(?<!\S)[^\s\[]++\s*+\[: ([^][]*+)\]")
 _UNSPOKEN = re.compile(r"\[[^][]*+\]|\x15[^\x15]*+\x15|(?<![^\s<])(?:0|&[={}]|\+|\([\d:.]++\))\S*")
@@ -33,7 +35,7 @@ Utterance = tuple[str, str, dict[str, str]]
 """The speaker, what is said, and the dependent tiers by name."""
 
 _remembered = lru_cache(maxsize=1 << 15)
-_is_word = _remembered(is_word)
+_is_word, _relations = _remembered(is_word), _remembered(_RELATION.findall)
 
 
 def read_chat(document: Document, reading: Reading) -> None:
@@ -44,11 +46,15 @@ def read_chat(document: Document, reading: Reading) -> None:
     if re.search(rb"@UTF8|\x15\d+_\d+\x15", document.head(1 << 20)):
         document.encoding = document.encoding or "utf-8"
     for batch, people in _batches(document, reading):
-        text = "".join([f"*A:{said}\n" for _, said, _ in batch])
+        marked = list({said for _, said, _ in batch if not _PLAIN.fullmatch(said)})
+        text = "".join([f"*A:{said}\n" for said in marked])
         chat = pylangacq.CHAT.from_strs([text], parallel=False, strict=False, mor_tier=None)
+        cleaned = dict(zip(marked, chat.words(by_utterance=True), strict=True))
         facts = {speaker: _facts(speaker, people) for speaker in {each[0] for each in batch}}
-        for (speaker, said, tiers), words in zip(batch, chat.words(by_utterance=True), strict=True):
-            reading.builder.add(_forms(said, words, tiers, reading), facts[speaker])
+        for speaker, said, tiers in batch:
+            forms = _forms(cleaned[said] if said in cleaned else said.split(), tiers, reading)
+            if said not in cleaned or _accounted_for(said, forms, reading):
+                reading.builder.add(forms, facts[speaker])
 
 
 def _batches(
@@ -120,22 +126,27 @@ def _facts(speaker: str, people: Mapping[str, dict]) -> dict[str, str | None]:
     return {**own, "speaker": speaker, "age": child.get("age")}
 
 
-def _forms(said: str, words: list[str], tiers: Mapping[str, str], reading: Reading) -> list[Form]:
-    """Give an utterance's tokens, or none if it has no word, and account for what is left out."""
+def _forms(words: list[str], tiers: Mapping[str, str], reading: Reading) -> list[Form]:
+    """Give an utterance's tokens, with their tags and roles if the tiers line up with them."""
     name = next(filter(tiers.__contains__, _TIERS), "%mor")
     items = tiers.get(name, "").split()
-    relations = _RELATION.findall(tiers.get(_TIERS[name], ""))
+    if len(items) != len(words):
+        if items and any(map(_is_word, words)):
+            reading.facts["untagged", "utterances whose %mor does not line up"] += 1
+        return list(map(_form, words, repeat(""), repeat("")))
+    relations = _relations(tiers.get(_TIERS[name], ""))
     hosts = list(chain.from_iterable(map(_hosts, items)))  # A clitic has a relation of its own.
-    aligned = len(items) == len(words)
-    roles = compress(relations, hosts) if aligned and len(relations) == len(hosts) else repeat("")
-    forms = list(map(_form, words, items if aligned else repeat(""), roles))
+    roles = compress(relations, hosts) if len(relations) == len(hosts) else repeat("")
+    return list(map(_form, words, items, roles))
+
+
+def _accounted_for(said: str, forms: list[Form], reading: Reading) -> bool:
+    """Count the words that cleaning left out, and tell whether any are left."""
     kept = [form.glued for form in forms].count(False)  # Only punctuation is glued.
     spoken = _UNSPOKEN.sub(" ", _REPLACEMENT.sub(r"\1", said) if "[: " in said else said)
     if (omitted := sum(map(_is_word, spoken.split())) - kept) > 0:
         reading.facts["left out", "fillers, retracings and unintelligible speech"] += omitted
-    if kept and items and not aligned:
-        reading.facts["untagged", "utterances whose %mor does not line up"] += 1
-    return forms if kept else []
+    return kept > 0
 
 
 @_remembered

@@ -214,3 +214,44 @@ def test_the_browser_lists_in_natural_order_and_takes_files_or_a_folder():
     browser.folders.label = "sub/"
     browser.confirm.click()
     assert form.files.value == ["10.txt", "sub/"] and words(form) == {"word10", "word3"}
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "stray"),
+    [
+        ("a.csv", "word,class\nking,noun\nsaid,verb\nqueen,noun\n", True),
+        ("a.csv", "word,class\nking,proper noun\nsaid,main verb\nqueen,proper noun\n", True),
+        ("a.txt", "king\tnoun\nsaid\tverb\nqueen\tnoun\n", True),
+        ("a.txt", "the\tDT\nking\tNN\nsaw\tVBD\nthe\tDT\nowl\tNN\n" * 3, False),
+        ("a.txt", "Well, the owl saw a cat.\nThen, it saw a hen.\nSo, it flew far away.\n", False),
+        ("a.csv", "id,text\n1,want ball\n2,more juice\n3,all gone\n", False),
+        ("a.csv", TALK, False),
+    ],
+    ids=["unreadable", "table", "vertical", "tagged text", "prose", "answers", "talk"],
+)
+def test_a_class_file_among_the_texts_is_pointed_out(name, content, stray):
+    form = choose_texts()
+    form.add(written("b.txt", "owl flies"), written(name, content))
+    assert (f"{name} looks like a class file" in form.summary.value) == stray
+    form.remove(name)
+    assert "class file" not in form.summary.value
+
+
+def test_a_wrong_path_adds_no_other_folder_and_one_in_quotes_is_found():
+    form, folder = choose_texts(), written("texts/a.txt", "owl").parent.absolute()
+    form.browser.ask(form.add)
+    form.browser.place.value = "missing"
+    form.browser.confirm.click()
+    assert form.is_sample and "missing" in said(form.browser.problem)
+    form.browser.place.value = str(Path.cwd())
+    assert not form.browser.confirm.disabled and not form.browser.problem.value
+    form.browser.place.value = f'"{folder}"'
+    form.browser.confirm.click()
+    assert words(form) == {"owl"}
+
+
+def test_after_one_speaker_the_list_asks_for_the_next():
+    form = choose_texts()
+    form.add(written("talk.csv", TALK))
+    form.narrowing.value.index = 1
+    assert form.corpus.word_count == 60 and form.narrowing.value.index == 0

@@ -202,3 +202,10 @@ def test_what_cannot_be_compared_is_refused():
 def test_explain_does_not_take_a_dicts_keys_for_words():
     with pytest.raises(ValueError, match="one set at a time"):
         ctm.explain(pair("a", "b")[0], {"cat": ["dog"]})
+
+
+def test_finding_nothing_in_few_texts_is_not_passed_off_as_likeness():
+    book = ctm.datasets.grimm()
+    first, second = book.part(0, 8000), book.part(8000, 16_000)
+    assert "can go unflagged" in ctm.compare(first, second).attrs["note"]
+    assert "can go unflagged" not in ctm.compare(first, second.shuffled()).attrs["note"]

@@ -46,6 +46,8 @@ def test_notebook_07_from_a_zip_of_word_files_to_saved_results(browser, server, 
     save.click()
     expect(page.get_by_text("We analyzed tales.zip (120 words")).to_be_visible()
     assert len(ctm.load(server[0] / "results/1/map.npz").words) == 8
+    assert (server[0] / "results/1/map.png").read_bytes().startswith(b"\x89PNG")
+    assert (server[0] / "results/1/map.pdf").read_bytes().startswith(b"%PDF")
     # On a slow machine anywidget complains after two seconds, though the map is drawn.
     assert all("Failed to initialize model" in error for error in page.errors)
     page.close()
@@ -75,9 +77,16 @@ def test_two_forms_keep_their_own_choices_over_a_restart(browser, server, tmp_pa
     left, right = first.bounding_box(), second.bounding_box()
     assert left["y"] == right["y"] and left["x"] + left["width"] < right["x"]
 
+    page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+    dead = page.locator(".jupyter-widgets-disconnected")
+    expect(first).to_contain_class("jupyter-widgets-disconnected")
+    marks = dead.evaluate_all(
+        "all => all.map(each => getComputedStyle(each, '::before'))"
+        ".filter(mark => mark.display !== 'none').map(mark => mark.content)"
+    )
+    assert len(marks) == 1 and "Run All Cells" in marks[0]
     lab.command(page, "notebook:clear-all-cell-outputs")
     expect(page.locator(".ctm-form")).to_have_count(0)
-    page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
     lab.command(page, "notebook:run-all-cells")
     labels = ["$my$ <b>texts/", "speaker: CHI", "kinds.csv", "talk.csv"]
     expect(page.locator(CHIP)).to_have_text(labels)

@@ -8,7 +8,7 @@ import pytest
 from scipy import stats
 
 import ctm
-from ctm.analysis.samples import Texts, margin, reading_orders
+from ctm.analysis.samples import Sampler, margin, reading_orders
 from ctm.corpus.corpus import excerpt
 
 WORDS = np.array([slot + letter for slot in "anv" for letter in "abcdefghijkl"])
@@ -88,7 +88,7 @@ def test_many_ages_are_cut_into_bands():
 def test_a_sample_has_just_so_many_words_and_none_twice(amount):
     tokens = [token for i in range(300) for token in [f"w{i}", *"," * (i % 7 == 0)]]
     corpus, rng = ctm.Corpus.from_sentences([tokens]), np.random.default_rng(0)
-    texts = Texts.of(corpus, pd.Series(["all"], dtype="category"), None)
+    texts = Sampler.of(corpus, pd.Series(["all"], dtype="category"), None)
     for shares in texts.shares(reading_orders(len(texts.words), 5, rng), 0, amount):
         sample = texts.sample(shares, 0, rng)
         assert sample.word_count == len(sample.frequencies) == amount
@@ -117,7 +117,7 @@ def test_intervals_cover_the_truth(children, share, noise):
     for _ in range(400):
         words = rng.integers(200, 2_000, (children, 1))
         amount = int(share * words.sum())
-        shares = Texts(None, {}, words, "").shares(reading_orders(children, 12, rng), 0, amount)
+        shares = Sampler(None, {}, words, "").shares(reading_orders(children, 12, rng), 0, amount)
         scores = shares @ rng.normal(size=children) / amount + noise * rng.normal(0, 0.5, 12)
         covered.append(abs(scores.mean()) <= margin(scores, shares))
         naive.append(abs(scores.mean()) <= 2.2 * scores.std(ddof=1) / np.sqrt(12))
@@ -186,3 +186,12 @@ def test_the_treebanks_stray_ages_are_dropped():
     assert dropped[length <= 4].mean() > 0.2 and dropped[length >= 9].mean() < 0.01
     baby_talk = segments[(segments["child"] == "Laura") & (segments["childes_toks"] == "ga ga")]
     assert baby_talk["speaker_age"].item() > 48 and baby_talk["age"].isna().all()
+
+
+def test_no_interval_allows_a_change_of_over_100_points():
+    corpus = homes(
+        *[("A", 2, 200, 1), ("B", 2, 200, 0), ("C", 2, 200, 1)],
+        *[("A", 4, 200, 0), ("B", 4, 200, 1), ("C", 4, 200, 0)],
+    )
+    change = ctm.learning_curve(corpus, CLASSES, by="age", amounts=600, **QUICK).change
+    assert (change["low"], change["high"]) == (-1, 1)

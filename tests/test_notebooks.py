@@ -91,7 +91,8 @@ def test_student_copies_run_on_a_users_own_bnu_and_mcrc(number, made_up, tmp_pat
 @pytest.mark.parametrize("name", ["eve.cha", "pku-raw-gbk.txt", "hi_pud-ud-test.conllu"])
 def test_your_own_corpus_on_real_files(samples, name, tmp_path):
     ctm.choose_texts(home=tmp_path / "uploads").add(samples / name)
-    run(NOTEBOOKS[7], tmp_path, [("study.results", "study.results.press()")])
+    no_pictures = {"BROWSER_PATH": "none", "PYTHONWARNINGS": "ignore:The results have no map.png"}
+    run(NOTEBOOKS[7], tmp_path, [("study.results", "study.results.press()")], **no_pictures)
     assert f"We analyzed {name}" in (tmp_path / "results/1/methods.txt").read_text(encoding="utf-8")
     som = ctm.load(tmp_path / "results" / "1" / "map.npz")
     rows = (tmp_path / "results" / "1" / "vectors.csv").read_text(encoding="utf-8").splitlines()

@@ -23,6 +23,16 @@ SMALL = {"shape": (6, 8), "epochs": 8}
 SECRET = "quokka eats seven purple lanterns"
 
 
+pytestmark = pytest.mark.filterwarnings("ignore:The results have no map.png")
+
+
+@pytest.fixture(autouse=True)
+def no_browser(monkeypatch):
+    """Pictures take seconds, so only the test in JupyterLab draws them."""
+    monkeypatch.setenv("BROWSER_PATH", "no-such-browser")
+    monkeypatch.setenv("PYTHONWARNINGS", "ignore:The results have no map.png")
+
+
 @pytest.fixture
 def form():
     corpus, classes = grammar()
@@ -179,3 +189,11 @@ def test_cells_that_are_run_again_leave_no_button_on_a_hidden_map(form):
     again.reread()
     assert first.results.button.disabled and "Run this cell again" in first.results.hint.value
     assert first.start.button.disabled and not second.start.button.disabled
+
+
+def test_with_no_browser_all_but_the_pictures_is_saved_and_that_is_said(form):
+    study = map_texts(form, **SMALL)
+    with pytest.warns(UserWarning, match="no map.png. .* Chrome or Chromium"):
+        study.results.press()
+    assert "could not draw the pictures" in study.results.text.value
+    assert {"map.html", "map.npz"} <= set(contents("results/1"))

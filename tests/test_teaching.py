@@ -199,3 +199,12 @@ def test_git_ignores_the_folders_that_the_teachers_commands_make(tmp_path):
 def test_every_notebook_has_a_place_in_the_plan():
     for path in NOTEBOOKS.glob("*.ipynb"):
         assert re.search(rf"[Nn]otebook {path.name[:2]}", TEACHING)
+
+
+def test_the_class_command_finds_its_data_from_inside_the_folder_too(project, opened, monkeypatch):
+    (project / "ctm-data").mkdir()
+    folder = opened("--student")
+    monkeypatch.chdir(folder)
+    monkeypatch.setenv("CTM_DATA", "")
+    assert opened("--student", "--data", "ctm-data") == folder
+    assert Path(os.environ["CTM_DATA"]) == project / "ctm-data"

@@ -14,6 +14,7 @@ from ctm.corpus import Corpus
 SIDES = ("first", "second")
 COLUMNS = ["change", "p", "q", *(f"{s}_{c}" for c in ("count", "texts", "frames") for s in SIDES)]
 FALSE_DISCOVERIES = 0.05
+AMPLE = 15  # Texts a side. With fewer, a lone changed word often misses that mark.
 MARGIN = 2  # Standard deviations of chance, taken off each change.
 FRAMES, BETWEEN = 3, " | "  # How many are named for each corpus, and what parts them.
 LEAST_IN_COMMON = 0.1  # Of the running words. Unrelated languages have far less.
@@ -178,9 +179,10 @@ def _note(table: pd.DataFrame, pair: Pair, min_count: int) -> str:
     """Say what was found, what the unit of chance was, and so what the result shows."""
     corpora, texts = pair.corpora, pair.texts
     first, second = (f"{c.name} ({t.description})" for c, t in zip(corpora, texts, strict=True))
+    flagged = np.sum(table["q"] < FALSE_DISCOVERIES)
     sentences = [
         f"The change is more than chance (q < {FALSE_DISCOVERIES}) for "
-        f"{np.sum(table['q'] < FALSE_DISCOVERIES):,} of the {counted(len(table), 'word')} found "
+        f"{flagged:,} of the {counted(len(table), 'word')} found "
         f"{min_count} or more times, and in two or more texts, in each corpus.",
         f"Chance was measured by shuffling texts between the first corpus, {first}, and the "
         f"second, {second}.",
@@ -195,6 +197,11 @@ def _note(table: pd.DataFrame, pair: Pair, min_count: int) -> str:
             "So a small q shows only that these very texts differ, as any two books do. To speak "
             f"of authors, genres or ages, give each corpus {FEWEST} or more documents, with none "
             "over half of it."
+        )
+    if not flagged and min(each.count for each in texts) < AMPLE:
+        sentences.append(
+            "With so few texts, even a sharp change in one word can go unflagged, so read the top "
+            "of the list."
         )
     if (copied := _copied_share(*corpora)) >= 0.05:
         sentences.append(

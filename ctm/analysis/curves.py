@@ -10,7 +10,7 @@ import pandas as pd
 
 from ctm._util import Summarized, as_list, expect, one_of, reporting, whole_number
 from ctm.analysis.knn import Accuracy, knn_accuracy
-from ctm.analysis.samples import Texts, margin, reading_orders
+from ctm.analysis.samples import Sampler, margin, reading_orders
 from ctm.classes import Classes, classes_of
 from ctm.corpus import Corpus
 from ctm.corpus.segments import find_column
@@ -132,9 +132,9 @@ def learning_curve(
     samples, k = whole_number("samples", samples, 3), whole_number("k", k)
     make_vectors = METHODS[one_of("vectors", vectors, METHODS)]
     groups = _groups(corpus, by, bands)
-    texts = Texts.of(corpus, groups, unit)
-    sizes = _amounts(texts, amounts, by)
-    scored = _scored(texts, classes, words, k)
+    sampler = Sampler.of(corpus, groups, unit)
+    sizes = _amounts(sampler, amounts, by)
+    scored = _scored(sampler, classes, words, k)
     shape = shape_for(len(scored), shape)
 
     def vote(text: Corpus, seed: int) -> Accuracy:
@@ -144,22 +144,24 @@ def learning_curve(
             raise ValueError(
                 f"A sample of {text.word_count:,} words has only {len(met)} of the words to score, "
                 f"and a vote of {k} needs {k + 1}. Raise amounts, or score commoner words."
+                + f" If one {by} has little text, select the others."
+                * bool(by)
             )
         som = train_map(made.select(met), shape, epochs=epochs, progress=False)
         return knn_accuracy(som, scored, k)
 
     rng = np.random.default_rng(whole_number("seed", seed, 0))
     orders, seeds = (
-        reading_orders(len(texts.words), samples, rng),
+        reading_orders(len(sampler.words), samples, rng),
         rng.integers(2**31, size=samples),
     )
     points = list(product(range(len(groups.cat.categories)), sizes))
-    shares = [texts.shares(orders, *point) for point in points]
+    shares = [sampler.shares(orders, *point) for point in points]
     rows = []
     with reporting("Learning curve", unit="sample") as report:
         for (group, _), taken in zip(points, shares, strict=True):
             for share, own_seed in zip(taken, seeds.tolist(), strict=True):
-                text = texts.sample(share, group, np.random.default_rng(own_seed))
+                text = sampler.sample(share, group, np.random.default_rng(own_seed))
                 real, control = vote(text, own_seed), vote(text.shuffled(own_seed), own_seed)
                 rows.append([real.correct.sum(), control.correct.sum(), len(real.votes)])
                 report(len(rows), len(points) * samples)
@@ -167,7 +169,8 @@ def learning_curve(
     across = groups.cat.categories.rename(groups.name) if by else pd.Index(sizes, name=AMOUNT)
     index = pd.MultiIndex.from_product([across, range(samples)], names=[across.name, "sample"])
     scores = pd.DataFrame(rows, index, ["accuracy", "shuffled", "met"]) / len(scored)
-    sampling = f"{samples} samples{f' of {sizes[0]:,} words' * bool(by)}, from {texts.description}"
+    each = f" of {sizes[0]:,} words" * bool(by)
+    sampling = f"{samples} samples{each}, from {sampler.description}"
     return LearningCurve(*_summed_up(scores, shares), scores, scored, sampling, real)
 
 
@@ -180,7 +183,8 @@ def _summed_up(scores: pd.DataFrame, shares: list[np.ndarray]) -> tuple[pd.DataF
     table.insert(2, "high", (table["accuracy"] + margins).clip(upper=1))
     gains = accuracy[-1] - accuracy[0]
     wider = np.max([margin(gains, shares[0]), margin(gains, shares[-1])])
-    return table, pd.Series(gains.mean() + np.array([0, -wider, wider]), ["change", "low", "high"])
+    change = pd.Series(gains.mean() + np.array([0, -wider, wider]), ["change", "low", "high"])
+    return table, change.clip(-1, 1)
 
 
 def _groups(corpus: Corpus, by: str | None, bands: Iterable[float] | None) -> pd.Series:
@@ -222,9 +226,9 @@ def _groups(corpus: Corpus, by: str | None, bands: Iterable[float] | None) -> pd
     return groups
 
 
-def _amounts(texts: Texts, amounts: int | Iterable[int] | None, by: str | None) -> list[int]:
+def _amounts(sampler: Sampler, amounts: int | Iterable[int] | None, by: str | None) -> list[int]:
     """Check or choose the sizes of the samples, smallest first."""
-    most = int(texts.words.sum(axis=0).min())
+    most = int(sampler.words.sum(axis=0).min())
     if amounts is None:
         halves = [most // 2**times for times in range(1, 6)]
         amounts = most // 3 if by else [size for size in halves if size >= 500] or most // 2
@@ -234,21 +238,21 @@ def _amounts(texts: Texts, amounts: int | Iterable[int] | None, by: str | None) 
         raise ValueError(f"Give {'one amount, with by=' if by else 'some amounts'}, not {sizes}.")
     if sizes[-1] > most:
         raise ValueError(
-            f"{texts.corpus.name} has only {most:,} words to draw{f' at each {by}' * bool(by)}, "
+            f"{sampler.corpus.name} has only {most:,} words to draw{f' at each {by}' * bool(by)}, "
             f"not {sizes[-1]:,}. Lower amounts."
         )
     return sizes
 
 
-def _scored(texts: Texts, classes: Classes, words: int | Iterable[str], k: int) -> pd.Series:
+def _scored(sampler: Sampler, classes: Classes, words: int | Iterable[str], k: int) -> pd.Series:
     """Choose the words to score, and give their classes."""
-    corpus = texts.corpus
+    corpus = sampler.corpus
     if isinstance(words, Iterable):
         named = dict.fromkeys(corpus.lookup.get(word) or word for word in as_list(words))
         scored = classes_of(named, classes).dropna()
     else:
-        counts = np.zeros((texts.words.shape[1], len(corpus.types)), int)
-        for (_, group), places in texts.places.items():
+        counts = np.zeros((sampler.words.shape[1], len(corpus.types)), int)
+        for (_, group), places in sampler.places.items():
             np.add.at(counts[group], corpus.tokens.codes[places], 1)
         rarest = (counts / (counts @ corpus.is_word)[:, None]).min(axis=0) * corpus.is_word
         ranked = np.argsort(-rarest, kind="stable")[: np.count_nonzero(rarest)]

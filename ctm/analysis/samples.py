@@ -14,7 +14,7 @@ RUNS = 20  # What fewer texts are cut into.
 
 
 @dataclass(frozen=True, eq=False)
-class Texts:
+class Sampler:
     """A corpus, divided into its units of chance and into groups that are to be compared.
 
     `places` has the tokens of each (text, group), and `words` the number that a sample may take
@@ -28,7 +28,7 @@ class Texts:
     description: str
 
     @classmethod
-    def of(cls, corpus: Corpus, groups: pd.Series, unit: str | None) -> "Texts":
+    def of(cls, corpus: Corpus, groups: pd.Series, unit: str | None) -> "Sampler":
         """Divide a corpus by the column `unit`, and by the category of each segment in `groups`."""
         column = find_column(corpus.segments, unit or "document", corpus.name)
         codes = pd.DataFrame({"text": pd.factorize(column)[0], "group": groups.cat.codes})

@@ -42,8 +42,8 @@ def texts_of(corpus: Corpus, smaller: int) -> Texts:
     count = min(MOST, words // length)
     if count < FEWEST:
         raise ValueError(
-            f"{corpus.name} has only {words:,} words, too few to compare. Add texts, up to "
-            f"{FEWEST * SHORTEST_RUN:,} words at the least."
+            f"{corpus.name} has only {words:,} words, too few to compare. Add texts, to make "
+            f"{FEWEST * SHORTEST_RUN:,} words or more."
         )
     run = np.arange(count, dtype=np.uint8).repeat(np.diff(np.arange(count + 1) * tokens // count))
     pooled = np.full(count, words / count / length)

@@ -24,13 +24,16 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     """Copy the notebooks where needed, and start Jupyter on the walkthrough."""
+    folder = options.dir.expanduser() if options.dir else _working_folder(options.student)
     if options.data:
-        if not options.data.is_dir():
+        data = options.data.expanduser()
+        if not data.is_dir():  # The same command may be typed again inside the working folder.
+            data = folder.parent / data
+        if not data.is_dir():
             raise OSError(f"{options.data} is not a folder. Make one with: ctm fetch FOLDER")
-        os.environ["CTM_DATA"] = str(options.data.resolve())
+        os.environ["CTM_DATA"] = str(data.resolve())
     elif named := os.environ.get("CTM_DATA"):
         os.environ["CTM_DATA"] = str(Path(named).expanduser().resolve())  # Kernels start elsewhere.
-    folder = options.dir.expanduser() if options.dir else _working_folder(options.student)
     done = hand_out(folder, options.student)
     print(f"Your notebooks are in {folder.resolve()}")
     for action, names in done.items():

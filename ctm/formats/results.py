@@ -3,6 +3,7 @@
 import platform
 import re
 import shutil
+import warnings
 from contextlib import suppress
 from importlib import metadata
 from itertools import count
@@ -24,6 +25,7 @@ from ctm.recipe.inputs import checksums
 from ctm.som import WordMap
 from ctm.vectors import WordVectors
 
+PICTURES = "map.png", "map.pdf"
 _OPENING = '''"""Make these results again, in a new folder inside "again": python remake.py
 
 requirements.txt has the versions that made them. If the inputs have moved, change their paths.
@@ -46,6 +48,8 @@ def save_results(
     `vectors` are from `corpus`, and `som` is of their commonest words. The folder gets the figures,
     vectors, positions, classes and methods paragraph, and `remake.py`, which checks the inputs'
     checksums and makes them all again. It holds no line of the corpus. Gives the folder.
+
+    The figures are web pages. With Chrome or Chromium installed, the map is also a PNG and a PDF.
     """
     expect(som, WordMap, "a map from ctm.train_map")
     recipe = Recipe.of(som)
@@ -101,6 +105,11 @@ def _fill(folder: Path, corpus: Corpus, run: Run, classes: pd.Series | None) -> 
     else:
         export(classes_of(run.vectors.words, classes), folder / "classes.csv")
     save(som, folder / "map.npz")
+    try:
+        for name in PICTURES:  # Each takes seconds, so the other figures have only their buttons.
+            plot.save(figures["map"], folder / name)
+    except Exception as error:  # No fault of a browser's is worth the rest of the results.
+        warnings.warn(f"The results have no {name}. {error}", stacklevel=3)
 
 
 def _script(corpus: Corpus, run: Run, classes: pd.Series | None) -> list[str]:

@@ -54,29 +54,30 @@ class Browser(ui.VBox):
             files = {each.name: each for each in entries if each.is_file()}
         except (ValueError, OSError, RuntimeError) as error:  # The last is for ~nobody.
             self.problem.show(in_plain_words(error))
+            self.confirm.disabled = True  # It would add the last folder, and not the one typed.
             return
-        self.problem.show("")
         self._folder = folder
-        self.place.value = str(folder)
         self.folders.index = None  # Or new options would select their first.
         self.folders.options, self.files.options = folders, files
         self.files.value = [path] * (path.name in files and path != folder)
         self._offer()
 
     def _typed(self) -> None:
-        if self.place.value != str(self._folder):
-            self.go(self.place.value.strip() or self._folder)
+        if self.place.value != str(self._folder) or self.problem.value:
+            self.go(self.place.value.strip(' "') or self._folder)  # Windows copies it in quotes.
 
     def _opened(self) -> None:
         if self.folders.value:
             self.go(self.folders.value)
 
     def _offer(self) -> None:
-        picked = len(self.files.value)
+        self.problem.show("")
+        self.place.value, picked = str(self._folder), len(self.files.value)
         several = f"Add {counted(picked, 'file')}" if picked else "Add this whole folder"
         self.confirm.description = "Use this file" if self._lone_file else several
         self.confirm.disabled = self._lone_file and picked != 1
 
     def _confirmed(self) -> None:
-        reveal(self, False)
-        self._take(*self.files.value or [self._folder])
+        if not self.confirm.disabled:  # The click may be what sent a wrong path.
+            reveal(self, False)
+            self._take(*self.files.value or [self._folder])

@@ -25,7 +25,7 @@ from ctm.widgets.board import button, quiet, reveal, watch
 from ctm.widgets.browser import Browser
 from ctm.widgets.choices import Choices, Store, as_kept
 from ctm.widgets.narrowing import Narrowing
-from ctm.widgets.options import ColumnChooser, ReadingOptions
+from ctm.widgets.options import ColumnChooser, ReadingOptions, is_word_list
 from ctm.widgets.panel import Chips, Panel, facts, row
 
 LEXICONS = {
@@ -34,6 +34,7 @@ LEXICONS = {
 }
 FEW_WORDS = 100  # With fewer that occur three times, the form warns of too little text.
 
+_STRAY = "{} looks like a class file, and not a text. If it is, take it off the list of Texts."
 _FORMS: dict[Path, "Chooser"] = {}  # The latest for each folder.
 
 
@@ -90,6 +91,7 @@ class Chooser(Panel):
         self._whole: Corpus | None = None  # The texts before they are narrowed.
         self._read_with: Any = None  # The arguments that gave them.
         self._sums: Checksums = []  # Of their files, when they were read.
+        self._strays: list[str] = []  # A note on each that seems to be a class file.
         self.inputs: Checksums = []
 
         self.browser, self.files = Browser(), Chips(self.remove)
@@ -213,7 +215,7 @@ class Chooser(Panel):
                 self.inputs = self._sums
                 classes = self._classes(corpus, notes)
                 self.inputs = self._sums + checksums(classes)
-        self.summary.value = _summary(corpus, classes, notes, self.is_sample)
+        self.summary.value = _summary(corpus, classes, self.is_sample, self._strays + notes)
         if re.search("Format|Encoding|Tag Chinese", self.problem.value):
             self.options.more.selected_index = 0
         for part in (self._again, self._clear, self.options.more):
@@ -232,6 +234,7 @@ class Chooser(Panel):
         arguments = {"path": choices.paths, "exclude": [table] * among, **choices.reading}
         if arguments != self._read_with:
             self._whole, self._read_with, tables = None, None, False
+            self._strays = [_STRAY.format(Path(p).name) for p in choices.paths if is_word_list(p)]
             try:
                 if choices.paths:
                     self._whole = read_corpus(**arguments)
@@ -272,11 +275,11 @@ def _labeled(paths: list[str]) -> dict[str, str]:
 
 
 def _summary(
-    corpus: Corpus | None, classes: pd.Series | None, notes: list[str], is_sample: bool
+    corpus: Corpus | None, classes: pd.Series | None, is_sample: bool, notes: list[str]
 ) -> str:
     """Say what was read, in HTML."""
     if corpus is None:
-        return quiet("Nothing is chosen yet. Browse or upload." * is_sample)
+        return quiet("Nothing is chosen yet. Browse or upload." * is_sample) + _noted(notes)
     counts = corpus.frequencies
     found = {name: fact for name, fact in corpus._summary()[1].items() if fact and name != "size"}
     found["commonest"] = first_few(counts.index, 15)
@@ -293,6 +296,10 @@ def _summary(
             f"<p>{quiet('Until you choose, this sample stands in.')}</p>" * is_sample,
             f"<p><b>{escape(corpus.name)}</b><br>{size}</p>",
             facts((name, escape(fact)) for name, fact in found.items()),
-            *(f'<p class="ctm-note">{escape(note)}</p>' for note in notes),
+            _noted(notes),
         ]
     )
+
+
+def _noted(notes: list[str]) -> str:
+    return "".join(f'<p class="ctm-note">{escape(note)}</p>' for note in notes)

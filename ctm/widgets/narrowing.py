@@ -16,6 +16,7 @@ from ctm.widgets.panel import Chips, row
 
 MOST_VALUES = 2000  # A column with more is not offered, unless they are numbers.
 MOST_NUMBERS = 12  # A column with more gets a range.
+_UNCHOSEN = object()  # A dropdown whose value is None goes blank.
 
 
 class Narrowing:
@@ -73,7 +74,7 @@ class Narrowing:
         elif column is not None:
             sizes = self._words.groupby(column, observed=True).sum().items()
             options = [(f"{value} ({counted(n, 'word')})", value) for value, n in sizes]
-            self.value.options = [("choose…", None), *options]
+            self.value.options = [("choose…", _UNCHOSEN), *options]
             self.value.index = 0
         reveal(self.column, column is not None)
         reveal(self.value, column is not None and not ranged)
@@ -81,7 +82,7 @@ class Narrowing:
         reveal(self.keep, ranged)
 
     def _picked(self) -> None:
-        if (value := self.value.value) is not None:
+        if (value := self.value.value) not in (None, _UNCHOSEN):
             self.value.index = 0
             kept = self._choices.values.setdefault(self.column.value, [])
             kept += [value] * (value not in kept)

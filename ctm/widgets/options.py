@@ -10,6 +10,7 @@ from typing import Any
 import ipywidgets as ui
 
 from ctm.readers.corpora import READERS
+from ctm.readers.documents import open_document
 from ctm.readers.finding import find_documents
 from ctm.readers.recognizing import format_of
 from ctm.readers.rows import read_rows
@@ -102,6 +103,17 @@ class ReadingOptions:
             if value == usual:
                 del self._reading[name]
             self._changed()
+
+
+def is_word_list(path: str) -> bool:
+    """Tell whether a file opens as a class file does: a new word in each row, and short labels."""
+    if Path(path).suffix.lower() in (".csv", ".tsv", ".txt", ".xlsx"):
+        with suppress(ValueError, OSError):
+            top = list(islice(read_rows(open_document(path, None), leave_out=lambda *_: None), 200))
+            short = all(len(cell.split()) <= 3 for each in top for cell in each.cells)
+            words = {each.cell(0) for each in top if each.filled > 1 and not each.cell(0).isdigit()}
+            return short and len(words) > max(2, 0.9 * len(top))
+    return False
 
 
 def _headings(paths: Iterable[str], encoding: str | None) -> list[str]:

@@ -14,7 +14,7 @@ from ctm._util import PathLike, expect, reporting
 from ctm.analysis import neighbor_stability
 from ctm.classes import corrections_to
 from ctm.corpus import Corpus
-from ctm.formats.results import save_results
+from ctm.formats.results import PICTURES, save_results
 from ctm.recipe.inputs import check_inputs
 from ctm.vectors.indexing import NO_NEIGHBORS
 from ctm.widgets.board import button, quiet
@@ -27,6 +27,7 @@ TRIALS, NEAREST = 5, 10
 STEADIEST, SHAKIEST = 10, 5  # How many words of each kind the table shows.
 
 _TOO_LITTLE = "There is too little running text to map. Add more texts."
+_NO_PICTURES = "Chrome or Chromium could not draw the pictures. Press Save PNG above the map."
 _TRAITS = ["corpus", "classes"]
 _STUDIES: dict[Path, "Study"] = {}  # The latest for each form's folder.
 
@@ -186,6 +187,8 @@ class Study(Panel):
         files = ", ".join(sorted(path.name for path in folder.iterdir()))
         *methods, _ = (folder / "methods.txt").read_text(encoding="utf-8").split("\n\n")
         saved = f"<p>Saved in <b>{escape(folder.as_posix())}</b>: {quiet(files)}</p>"
+        if not all((folder / name).exists() for name in PICTURES):
+            saved += f"<p>{_NO_PICTURES}</p>"
         return saved + "".join(f"<p>{escape(paragraph)}</p>" for paragraph in methods)
 
 

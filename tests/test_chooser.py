@@ -226,8 +226,13 @@ def test_the_browser_lists_in_natural_order_and_takes_files_or_a_folder():
         ("a.txt", "Well, the owl saw a cat.\nThen, it saw a hen.\nSo, it flew far away.\n", False),
         ("a.csv", "id,text\n1,want ball\n2,more juice\n3,all gone\n", False),
         ("a.csv", TALK, False),
+        (
+            "a.csv",
+            "title,text\n" + "".join(f"{t},{'小猫在家里吃鱼。' * 5}\n" for t in "甲乙丙"),
+            False,
+        ),
     ],
-    ids=["unreadable", "table", "vertical", "tagged text", "prose", "answers", "talk"],
+    ids=["unreadable", "table", "vertical", "tagged text", "prose", "answers", "talk", "Chinese"],
 )
 def test_a_class_file_among_the_texts_is_pointed_out(name, content, stray):
     form = choose_texts()

@@ -110,7 +110,7 @@ def is_word_list(path: str) -> bool:
     if Path(path).suffix.lower() in (".csv", ".tsv", ".txt", ".xlsx"):
         with suppress(ValueError, OSError):
             top = list(islice(read_rows(open_document(path, None), leave_out=lambda *_: None), 200))
-            short = all(len(cell.split()) <= 3 for each in top for cell in each.cells)
+            short = all(len(c.split()) <= 3 and len(c) <= 30 for each in top for c in each.cells)
             words = {each.cell(0) for each in top if each.filled > 1 and not each.cell(0).isdigit()}
             return short and len(words) > max(2, 0.9 * len(top))
     return False

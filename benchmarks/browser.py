@@ -18,6 +18,7 @@ corpus = ctm.datasets.mcrc()
 vectors = ctm.context_vectors(corpus, 1, dims=dims, codes="gaussian", punctuation=True)
 som = ctm.train_map(vectors, (40, 50), epochs=20, radius=(10, 1), progress=False)
 ctm.explore_hits(som.calibrated("dot"), ctm.datasets.chinese_classes())"""
+OCCURRENCES = "import ctm\nctm.explore_hits(ctm.occurrence_map(ctm.datasets.peoples_daily()))"
 
 # The clock starts at the control's own event, and stops once the new picture has been painted.
 STOPWATCH = """event => {
@@ -62,15 +63,20 @@ def main():
             met.append(report(f"Grimm, 300 words: change {name}", seconds, 1))
         page.close()
 
-        page = lab.run_notebook(browser, at, Path(home, "kohonen.ipynb"), KOHONEN)
-        lab.settle(page)
-        chooser = lab.control(page, "Classes").locator("select")
-        for task, choices in [
-            ("one class", [[i % 6] for i in range(7)]),
-            ("four classes", [[(i + j) % 6 for j in range(4)] for i in range(7)]),
+        for name, code, goal in [
+            ("Kohonen's full map", KOHONEN, 0.5),
+            ("Occurrences", OCCURRENCES, 1),
         ]:
-            seconds = timed(page, "change", lambda rows: chooser.select_option(index=rows), choices)
-            met.append(report(f"Kohonen's full map: choose {task}", seconds, 0.5))
+            page = lab.run_notebook(browser, at, Path(home, f"{name[:7]}.ipynb"), code)
+            lab.settle(page)
+            choose = lab.control(page, "Classes").locator("select").select_option
+            for task, choices in [
+                ("one class", [[i % 6] for i in range(7)]),
+                ("four classes", [[(i + j) % 6 for j in range(4)] for i in range(7)]),
+            ]:
+                seconds = timed(page, "change", lambda rows, to=choose: to(index=rows), choices)
+                met.append(report(f"{name}: choose {task}", seconds, goal))
+            page.close()
     return 0 if all(met) else 1
 
 

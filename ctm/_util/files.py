@@ -29,6 +29,11 @@ def data_table(name: str) -> dict[str, Any]:
     return tomllib.loads((DATA / f"{name}.toml").read_text(encoding="utf-8"))
 
 
+def package_text(*names: str) -> str:
+    """Join some of the package's scripts or styles, named as in "plot/page.js"."""
+    return "\n".join((_PACKAGE / name).read_text(encoding="utf-8") for name in names)
+
+
 def cache_folder() -> Path:
     """Name the folder for downloads and trained maps: `CTM_CACHE`, else the user's cache."""
     from platformdirs import user_cache_path

@@ -14,7 +14,7 @@ from ctm._util.files import DATA
 from ctm.classes import tag_classes, with_source
 from ctm.corpus import Corpus, main_tagset, tags_by_set
 from ctm.datasets.corpora import bnu, mcrc, peoples_daily
-from ctm.datasets.names import in_english, personal_names
+from ctm.datasets.names import english_name, personal_names
 from ctm.datasets.sources import obtain, own, unpacking
 
 _ENTRY = re.compile(r"^(\S+) (\S+) \[(.*?)\] /(.*)/", re.M)
@@ -141,10 +141,10 @@ def _name(word: str, entries: dict[str, Readings]) -> tuple[str, str]:
     if proper:
         numbered, senses = min(proper, key=lambda reading: "surname" not in reading[1])
         pinyin = _marked(numbered)
-        return pinyin, in_english(pinyin, senses if len(word) > 1 else "")
+        return pinyin, english_name(pinyin, senses if len(word) > 1 else "")
     sounds = (_ranked(entries[c])[0][0] if c in entries else c for c in word)
     pinyin = _marked(" ".join(sounds).lower()).capitalize()
-    return pinyin, in_english(pinyin, "")
+    return pinyin, english_name(pinyin, "")
 
 
 def _ranked(readings: Readings) -> list[tuple[str, list[str], str]]:

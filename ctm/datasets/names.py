@@ -25,7 +25,7 @@ def personal_names(corpus: Corpus) -> dict[str, bool]:
     return {str(word): sure for word, sure in surely[named > uses / 2].items()}
 
 
-def in_english(pinyin: str, senses: str) -> str:
+def english_name(pinyin: str, senses: str) -> str:
     """Take a name such as "Clinton" from a dictionary's `senses`, or else drop the tone marks."""
     if written := _WRITTEN.search(_ASIDE.sub("", senses)):
         return written[1] or written[2]

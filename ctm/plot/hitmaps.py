@@ -13,7 +13,7 @@ from ctm.plot.layout.page import WIDTH, Page, Trace, scatter, strokes, swatches
 from ctm.plot.layout.page import note as annotation
 from ctm.plot.layout.placement import box_outlines, place_labels
 from ctm.plot.layout.text import literal, shortened, text_width
-from ctm.plot.layout.view import CELL_HOVER, WHITE, Bounds, View, map_axes, painted, whole, within
+from ctm.plot.layout.view import CELL_HOVER, WHITE, Bounds, View, framing, map_axes, painted, whole
 from ctm.plot.maps import zone_codes
 from ctm.plot.shades import Counts, Shares, WordSet, hits_of, percent, union
 from ctm.plot.words import Glosses, classed, in_english, listings, reclassed
@@ -187,15 +187,12 @@ def zones(
 
 
 def _holding(som: Map, sets: list[WordSet]) -> Bounds:
-    """Frame each set but for its outermost fiftieth on every side, with a node to spare."""
+    """Frame each set but for its outermost fiftieth on every side."""
     points = [som.lattice.xy[som.winners[one.rows]] for one in sets if len(one.rows)]
     if not points:
         return whole(som.lattice)
     ends = np.vstack([np.quantile(each, [0.02, 0.98], axis=0, method="nearest") for each in points])
-    size = np.maximum(np.ptp(ends, axis=0) + 3, 7)
-    wide, high = np.ceil(np.maximum(size, size[::-1] * [1.4, 0.6]))
-    left, top = np.floor((ends.min(axis=0) + ends.max(axis=0) - [wide, high]) / 2) + 0.5
-    return within((left, left + wide, top, top + high), whole(som.lattice))
+    return framing(ends, som.lattice)
 
 
 def _arrange(

@@ -18,6 +18,7 @@ from ctm.plot.layout.view import (
     Bounds,
     View,
     cells,
+    framing,
     map_axes,
     painted,
     whole,
@@ -91,7 +92,7 @@ def word_map(
     table["marked"] = spots.index.isin(som.rows(() if mark is None else mark))
     table["sought"] = spots.index.isin(som.rows(() if zoom is None else zoom))
     if zoom is not None:
-        bounds = _around(points[table["sought"]])
+        bounds = framing(_huddle(points[table["sought"]]), som.lattice)
 
     few = int(table["first"].sum())
     shading = _PATCHES if few and background == "classes" else _SHADING[background]
@@ -197,16 +198,12 @@ def _background(
     return cells(som.lattice, som.umatrix(), [[0, WHITE], [0.25, "#f6f7f9"], [1, "#b4bdca"]])
 
 
-def _around(points: np.ndarray) -> Bounds:
-    """Frame the tightest group of 60% of the points, and those close to it."""
+def _huddle(points: np.ndarray) -> np.ndarray:
+    """Keep the tightest group of 60% of the points, and those close to it."""
     from scipy.spatial import KDTree
 
     if not len(points):
         raise ValueError("zoom has no words. Name some words of the map, or leave it out.")
     centers = np.unique(points, axis=0)
     radii = KDTree(points).query(centers, [int(np.ceil(0.6 * len(points)))])[0][:, 0]
-    near = points[np.hypot(*(points - centers[radii.argmin()]).T) <= 1.5 * radii.min() + 2]
-    size = np.maximum(np.ptp(near, axis=0) + 3, 7)
-    wide, high = np.ceil(np.maximum(size, size[::-1] * [1.25, 0.5]))
-    left, top = np.floor((near.min(axis=0) + near.max(axis=0) - [wide, high]) / 2) + 0.5
-    return left, left + wide, top, top + high
+    return points[np.hypot(*(points - centers[radii.argmin()]).T) <= 1.5 * radii.min() + 2]

@@ -11,6 +11,7 @@ from plotly.io.json import to_json_plotly
 
 from ctm._util import PathLike, expect, replacing
 from ctm._util.checks import yes_or_no
+from ctm._util.files import package_text
 from ctm.plot.layout.page import size_of, without_caption
 from ctm.plot.stills import printed, signed, still
 from ctm.plot.zoom import for_page, kept
@@ -74,15 +75,11 @@ def _page(figure: go.Figure) -> str:
     config = CONFIG | {"modeBarButtonsToRemove": ["toImage"]}  # The page has buttons of its own.
     own_title = unescape((figure.layout.title.text or "").replace("<br>", " "))
     title = own_title or kept(figure, "title") or ""
-    return Template(_source("page.html")).substitute(
+    return Template(package_text("plot/page.html")).substitute(
         tab=escape(title or "Contextual map"),
         title=escape(title),
         width=size_of(figure)[0],
         figure=pio.to_html(figure, config, auto_play=False, full_html=False, div_id="figure"),
-        scripts="".join(map(_source, SCRIPTS)),
+        scripts=package_text(*(f"plot/{name}" for name in SCRIPTS)),
         words=to_json_plotly(for_page(figure)),
     )
-
-
-def _source(name: str) -> str:
-    return Path(__file__).with_name(name).read_text(encoding="utf-8")

@@ -8,7 +8,6 @@ import threading
 from collections.abc import Callable, Iterable, Sequence
 from html import escape
 from itertools import count
-from pathlib import Path
 from typing import Any
 
 import anywidget
@@ -17,15 +16,12 @@ import plotly.graph_objects as go
 import traitlets
 from plotly.offline import get_plotlyjs
 
+from ctm._util.files import package_text
 from ctm.widgets.live import Live
 
 FIRST_SIZE = {"width": 640, "height": 590}  # In pixels, until a browser reports the room it has.
 NARROWEST, WIDEST, LOWEST = 320, 1100, 260
 FULL = {"width": "auto"}
-
-
-def _source(*paths: str) -> str:
-    return "\n".join((Path(__file__).parent / path).read_text(encoding="utf-8") for path in paths)
 
 
 class Library(ui.Widget):
@@ -49,8 +45,10 @@ class Easel(anywidget.AnyWidget):
     again. So all that changes is in the canvas, which is a plain widget.
     """
 
-    _esm = _source("../plot/pictures.js", "../plot/pointing.js", "lasso.js", "canvas.js")
-    _css = _source("style.css")
+    _esm = package_text(
+        "plot/pictures.js", "plot/pointing.js", "widgets/lasso.js", "widgets/canvas.js"
+    )
+    _css = package_text("widgets/style.css")
     canvas = traitlets.Unicode().tag(sync=True)
     library = traitlets.Unicode().tag(sync=True)
 

@@ -80,6 +80,14 @@ def within(bounds: Bounds, limits: Bounds) -> Bounds:
     return left, right, top, bottom
 
 
+def framing(points: np.ndarray, lattice: Lattice) -> Bounds:
+    """Frame some nodes with a little room, in whole cells and about a page's proportions."""
+    size = np.maximum(np.ptp(points, axis=0) + 3, 7)
+    wide, high = np.ceil(np.maximum(size, size[::-1] * [1.25, 0.5]))
+    left, top = np.floor((points.min(axis=0) + points.max(axis=0) - [wide, high]) / 2) + 0.5
+    return within((left, left + wide, top, top + high), whole(lattice))
+
+
 def map_axes(bounds: Bounds, suffix: str = "", **style: Any) -> dict[str, dict[str, Any]]:
     """Make a pair of axes that are only a frame. Plotly's second pair has the `suffix` "2"."""
     frame = {"showgrid": False, "showticklabels": False, "showline": True, "mirror": True}

@@ -19,6 +19,7 @@ vectors = ctm.context_vectors(corpus, 1, dims=dims, codes="gaussian", punctuatio
 som = ctm.train_map(vectors, (40, 50), epochs=20, radius=(10, 1), progress=False)
 ctm.explore_hits(som.calibrated("dot"), ctm.datasets.chinese_classes())"""
 OCCURRENCES = "import ctm\nctm.explore_hits(ctm.occurrence_map(ctm.datasets.peoples_daily()))"
+HIT_EXPLORERS = [("Kohonen's full map", KOHONEN, 0.5), ("Occurrences", OCCURRENCES, 1)]
 
 # The clock starts at the control's own event, and stops once the new picture has been painted.
 STOPWATCH = """event => {
@@ -63,10 +64,7 @@ def main():
             met.append(report(f"Grimm, 300 words: change {name}", seconds, 1))
         page.close()
 
-        for name, code, goal in [
-            ("Kohonen's full map", KOHONEN, 0.5),
-            ("Occurrences", OCCURRENCES, 1),
-        ]:
+        for name, code, goal in HIT_EXPLORERS:
             page = lab.run_notebook(browser, at, Path(home, f"{name[:7]}.ipynb"), code)
             lab.settle(page)
             choose = lab.control(page, "Classes").locator("select").select_option

@@ -339,3 +339,30 @@ def test_the_hit_explorer_even_after_many_runs_and_a_reload(notebook):
     expect(panels).to_have_count(2)
     page.get_by_role("button", name="Decision zones").click()
     expect(page.locator(".legendtext")).to_have_text(["verb", "your words"])
+
+
+def test_a_click_on_a_map_of_occurrences_shows_those_very_lines(notebook):
+    page = notebook(
+        "text = ['the duck can swim', 'we duck and run', 'the hen can run', 'we run and swim']\n"
+        "corpus = ctm.Corpus.from_sentences([line.split() for line in text * 20])\n"
+        "ctm.explore_hits(ctm.occurrence_map(corpus, (6, 8)))"
+    )
+    words = lab.control(page, "Words").locator("input")
+    words.fill("hen")
+    words.press("Enter")
+    expect(page.locator(".annotation-text").nth(1)).to_have_text(
+        re.compile(r"hen\s+20 occurrences")
+    )
+    x, y = page.evaluate(
+        """() => {
+            const plot = document.querySelector('.js-plotly-plot');
+            const {xaxis, yaxis} = plot._fullLayout;
+            const row = plot._fullData[0].z.findIndex(cells => cells.some(Boolean));
+            const col = plot._fullData[0].z[row].findIndex(Boolean);
+            const {left, top} = plot.querySelector('.nsewdrag').getBoundingClientRect();
+            return [left + xaxis.l2p(col), top + yaxis.l2p(row)];
+        }"""
+    )
+    page.mouse.click(x, y)
+    expect(page.locator(".ctm-details")).to_contain_text("Row")
+    expect(page.locator(".ctm-line")).to_have_text(["the hen can run"] * 20)

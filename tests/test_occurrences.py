@@ -288,3 +288,13 @@ def test_the_explorer_sorts_a_words_uses_and_quotes_a_cells_lines(som, corpus):
     assert "Other occurrences" in board.details.value and "<b>the</b>" in board.details.value
     board.view.value = "Decision zones"
     assert "the most occurrences" in board.canvas.figure.replace("\\u003cbr\\u003e", " ")
+
+
+def test_ages_are_tested_only_among_the_occurrences_that_have_one(som, corpus):
+    ages = np.r_[np.linspace(20, 50, 300), np.full(300, np.nan)]
+    board = ctm.explore_hits(som, corpus=replace(corpus, segments=corpus.segments.assign(age=ages)))
+    board.by.value = "age"
+    assert [len(each) for each in board.sets.values()] == [450] * 4
+    assert "random kept occurrences" in board.clustering.value
+    board.shade.value = "share"
+    assert board.canvas.figure.count("450 occurrences, 25%") == 4

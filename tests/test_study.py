@@ -110,7 +110,7 @@ def test_new_texts_take_the_old_map_away_but_not_its_corrections(form):
     assert ctm.read_classes("classes.csv")["quokka"] == "pet"
     study.start.button.click()
     study.explorer.controls.min_count.value = 7
-    assert "min_count=7 keeps" in json.dumps(study.threshold.output.outputs[0]["data"])
+    assert "A threshold of 7 keeps" in json.dumps(study.threshold.output.outputs[0]["data"])
     study.results.press()
     assert set(ctm.load("results/1/map.npz").words) == {"the", "owl", "saw", "cat"}
     assert {"clusters.csv", "map.html"} <= set(contents("results/1"))

@@ -114,6 +114,11 @@ def knn_accuracy(som: WordMap, classes: Classes, k: int = 5) -> Accuracy:
     return Accuracy(votes, classes, k, som.corpus, som.origin, som.training)
 
 
+def can_vote(som: WordMap, classes: Classes | None) -> bool:
+    """Tell whether enough of a map's words have a class for the usual vote of five."""
+    return classes is not None and som.labels(classes).count() > 5
+
+
 def nearest_words(words: Sequence[str], nodes: np.ndarray, lattice: Lattice, k: int) -> np.ndarray:
     """Index the `k` words nearest to each word, nearest first, whatever the order of the words."""
     order = np.lexsort([spelling_keys(words), nodes])

@@ -16,8 +16,8 @@ import pandas as pd
 
 from ctm import datasets, formats
 from ctm._util import check_not_input, counted, first_few, whole_number
-from ctm.analysis import knn_accuracy
-from ctm.classes import classes_of, tag_classes
+from ctm.analysis.knn import can_vote, knn_accuracy
+from ctm.classes import tag_classes
 from ctm.corpus import Corpus
 from ctm.formats.exports import FORMATS, export_plan
 from ctm.readers import read_classes, read_corpus
@@ -84,7 +84,7 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
     add("--speakers", nargs="+", metavar="NAME", help="the speakers to keep in CHAT files")
     add("--column", help="the column of a table that holds the text")
     add("--keep-case", action="store_true", help="count 'The' and 'the' as two words")
-    add("--tags", action="store_true", help="tag raw Chinese with jieba, and color by the tags")
+    add("--tags", action="store_true", help="give raw Chinese jieba's tags")
     add("--user-dict", type=Path, metavar="FILE", help="your own words, for cutting raw Chinese")
 
 
@@ -149,7 +149,7 @@ def _summary(made: Run, classes: pd.Series | None) -> list[str]:
             f"{counted(len(dropped), 'word')} ({first_few(dropped, 5)})"
         )
     lines.append("Map: the commonest {:,} on {} × {} nodes".format(len(som.words), *som.shape))
-    if classes is not None and classes_of(som.words, classes).count() > 5:
+    if can_vote(som, classes):
         score = knn_accuracy(som, classes)
         lines.append(
             f"5-NN accuracy: {score.overall:.1%} (baseline {score.baseline:.1%}; "

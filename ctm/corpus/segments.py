@@ -69,7 +69,8 @@ def find_column(segments: pd.DataFrame, name: str, corpus: str) -> pd.Series:
     for column in segments:
         if column_key(column) == column_key(name):
             return segments[column]
-    raise ValueError(f"{corpus} has no column {name!r}. Choose from {some_names([*segments], 30)}.")
+    filled = some_names([*segments.dropna(axis=1, how="all")], 30)
+    raise ValueError(f"{corpus} has no column {name!r}. Choose from {filled}.")
 
 
 def choose(column: pd.Series, wanted: Any, corpus: str) -> tuple[np.ndarray, Any, list[str]]:

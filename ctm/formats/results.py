@@ -15,6 +15,7 @@ import pandas as pd
 from ctm._util import PathLike, __version__, call, expect
 from ctm._util.files import SIGNATURE
 from ctm.analysis import clusters, knn_accuracy
+from ctm.analysis.knn import can_vote
 from ctm.classes import classes_of
 from ctm.corpus import Corpus
 from ctm.formats.archive import save
@@ -82,8 +83,7 @@ def _fill(folder: Path, corpus: Corpus, run: Run, classes: pd.Series | None) -> 
 
     som, method = run.som, run.recipe.method
     assert method
-    scored = classes is not None and classes_of(som.words, classes).count() > 5
-    score = knn_accuracy(som, classes) if scored else None
+    score = knn_accuracy(som, classes) if can_vote(som, classes) else None
     texts = {
         "methods.txt": [methods_paragraph(som, corpus, score)],
         "remake.py": _script(corpus, run, classes),
@@ -132,11 +132,11 @@ def _script(corpus: Corpus, run: Run, classes: pd.Series | None) -> list[str]:
 
 
 def _versions() -> list[str]:
-    """Pin this package and those that it needs, as pip reads them."""
+    """Pin the packages that this one needs, as pip reads them."""
     needs = (each for each in metadata.requires("contextual-som") or () if "extra ==" not in each)
     names = (re.split(r"[^\w.-]", each)[0] for each in needs)
     return [
         f"# Python {platform.python_version()} on {platform.system()} {platform.machine()}",
-        f"contextual-som=={__version__}",
+        f"# contextual-som {__version__}: install it from the project, and not by name.",
         *(f"{name}=={metadata.version(name)}" for name in names),
     ]

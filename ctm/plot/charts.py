@@ -103,7 +103,7 @@ def frequency_curve(
     kept = np.searchsorted(-counts, -thresholds, side="right")
     covered = np.r_[0, np.cumsum(counts)][kept] / counts.sum()
     hover = [
-        f"min_count={threshold:,} keeps {counted(words, 'word')}, {share:.1%} of the text"
+        f"A threshold of {threshold:,} keeps {counted(words, 'word')}, {share:.1%} of the text"
         for threshold, words, share in zip(thresholds, kept, covered, strict=True)
     ]
     shares = {"running text covered": covered, "different words kept": kept / len(counts)}

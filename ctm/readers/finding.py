@@ -105,7 +105,7 @@ def _files(roots: list[Path], encoding: str | None) -> list[Document]:
     named, total = set(whole), 0
     for root, place in zip(roots, map(PurePath, whole), strict=True):
         prefix, empty = place.relative_to(base or place.anchor), True
-        for file in _walk(root) if root.is_dir() else [root]:
+        for file in walk(root) if root.is_dir() else [root]:
             name = "/".join(prefix.parts + file.parts[len(root.parts) :])
             key = os.path.abspath(file)  # noqa: PTH100
             documents[key] = document = Document(name, file, encoding, optional=key not in named)
@@ -117,13 +117,13 @@ def _files(roots: list[Path], encoding: str | None) -> list[Document]:
     return list(documents.values())
 
 
-def _walk(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:
+def walk(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:
     """Yield the files under `folder`, without hidden ones, and without going round a link."""
     if (real := folder.resolve()) not in above:
         for entry in sorted(os.scandir(folder), key=lambda each: natural_order(each.name)):
             if _is_wanted(entry.name):
                 path = folder / entry.name
-                yield from [path] if entry.is_file() else _walk(existing(path), (*above, real))
+                yield from [path] if entry.is_file() else walk(existing(path), (*above, real))
 
 
 def _is_wanted(name: str) -> bool:

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import pandas as pd
 
 from ctm._util import call
-from ctm.classes import classes_of, corrections_to, drawn_classes, source_of
+from ctm.analysis.knn import can_vote
+from ctm.classes import corrections_to, drawn_classes, source_of
 from ctm.corpus import Corpus
 from ctm.datasets import chinese_glosses
 from ctm.recipe.recipe import Run
@@ -48,7 +49,7 @@ def script(
     if corrections:
         correcting = call("ctm.classes.corrected", CLASSES, repr(corrections), drawn=drawn or None)
         lines.append(f"{CLASSES} = {correcting}")
-    if classes_of(run.som.words, classes).count() > 5:
+    if can_vote(run.som, classes):
         lines.append(f"print(ctm.knn_accuracy({MAP}, {CLASSES}))")
     return lines
 

@@ -11,7 +11,7 @@ from ctm._util import as_list, file_key, some_names
 from ctm.classes import source_of
 from ctm.corpus import Corpus
 from ctm.readers.documents import existing
-from ctm.readers.finding import _walk
+from ctm.readers.finding import walk
 
 Checksums = list[tuple[str, str]]
 """Each file's name, from the folder that was chosen, and its SHA-256."""
@@ -43,7 +43,7 @@ def _files(loaded: Corpus | pd.Series | None) -> Iterator[tuple[str, Path]]:
         source = source_of(loaded)
         roots, read = _paths(source.code if source else None, "ctm.read_classes"), set()
     for root in map(existing, roots):
-        files = [f for f in _walk(root) if file_key(f) in read] if root.is_dir() else [root]
+        files = [f for f in walk(root) if file_key(f) in read] if root.is_dir() else [root]
         yield from ((file.relative_to(root.parent).as_posix(), file) for file in files)
 
 

@@ -59,7 +59,8 @@ class OccurrenceVectors:
         own, predicted = self._own[types], unit_rows(contexts @ self._prediction)
         odds = np.exp((LIKENESS * own + FIT * predicted) @ self._substitutes.T)
         drawn = own + self._pull[types, None] * unit_rows(odds @ self._substitutes)
-        return np.hstack([unit_rows(drawn), contexts])
+        # Rounded, as a product's last digit varies by row, and could part identical phrases.
+        return np.hstack([unit_rows(drawn).round(3), contexts])
 
     def _contexts(self, places: np.ndarray) -> np.ndarray:
         """Join the vectors of the tokens around each place. Beyond a segment there is its edge."""

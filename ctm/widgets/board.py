@@ -22,6 +22,7 @@ from ctm.widgets.live import Live
 FIRST_SIZE = {"width": 640, "height": 590}  # In pixels, until a browser reports the room it has.
 NARROWEST, WIDEST, LOWEST = 320, 1100, 260
 FULL = {"width": "auto"}
+MOST_FAULTS = 5  # Lines of a message that names many files.
 
 
 class Library(ui.Widget):
@@ -84,6 +85,20 @@ class Canvas(ui.Widget):
         self.send({"copy": text})
 
 
+class Problem(ui.HTML):
+    """Says what is wrong, and takes no room until then."""
+
+    def __init__(self) -> None:
+        super().__init__(layout={"display": "none"})
+
+    def show(self, reason: str) -> None:
+        """Show `reason`, or with none, clear the message."""
+        lines = list(map(escape, reason.splitlines()))
+        text = "<br>".join(lines[:MOST_FAULTS]) + "<br>…" * (len(lines) > MOST_FAULTS)
+        self.value = text and f'<div class="ctm-problem">{text}</div>'
+        reveal(self, bool(text))
+
+
 class Board(Live):
     """A subclass makes its controls, calls `_arrange`, and provides `_figure`."""
 
@@ -97,7 +112,8 @@ class Board(Live):
             description="Select a region", tooltip="Then drag around a part of the map", layout=FULL
         )
         traitlets.dlink((self.lasso, "value"), (self.canvas, "selecting"))
-        self.problem = ui.HTML(layout={"display": "none"})
+        self.problem = Problem()
+        self._complain = self.problem.show
         self.details = ui.HTML().add_class("ctm-details")
         self.add_class("ctm-board")
 
@@ -127,11 +143,6 @@ class Board(Live):
         if size != self._size:
             self._size = size
             self._draw()
-
-    def _complain(self, reason: str) -> None:
-        """Show why a setting cannot work, or with no `reason`, clear the message."""
-        self.problem.value = reason and f'<div class="ctm-problem">{escape(reason)}</div>'
-        reveal(self.problem, bool(reason))
 
 
 def watch(controls: Iterable[ui.Widget], action: Callable[[], None]) -> None:

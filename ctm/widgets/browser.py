@@ -8,8 +8,8 @@ import ipywidgets as ui
 from ctm._util import PathLike, counted
 from ctm.readers.documents import existing
 from ctm.readers.finding import natural_order
-from ctm.widgets.board import button, quiet, reveal, watch
-from ctm.widgets.panel import Problem, in_plain_words
+from ctm.widgets.board import Problem, button, quiet, reveal, watch
+from ctm.widgets.panel import in_plain_words
 
 
 class Browser(ui.VBox):

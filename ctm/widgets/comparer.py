@@ -23,7 +23,6 @@ KEY = (
     f"* more than chance (q < {FALSE_DISCOVERIES}). Change runs from 0 to 1. In a frame, _ is the "
     f"word, {PAUSE} punctuation or a segment's edge, and {OTHER} any less common word."
 )
-_STYLE = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
 
 
 def explore_comparison(first: Corpus | Chooser, second: Corpus | Chooser) -> "Comparer":
@@ -56,13 +55,12 @@ class Comparer(Panel):
         grid = ui.Box([ranking, self.heading, *self.sides]).add_class("ctm-compared")
         self._result = ui.VBox([self.note, grid, ui.HTML(quiet(KEY))])
         actions = ui.HBox([self.start, self.min_count, self.saving, self.status])
-        style = ui.HTML(f"<style>{_STYLE}</style>", layout={"display": "none"})
         self.add_class("ctm-comparer").add_class("ctm-text")
 
         self._clear()
         if all(corpus is not None for corpus in self._corpora()):
             self.run()
-        self.arrange(style, actions.add_class("ctm-actions"), self.busy, self.problem, self._result)
+        self.arrange(actions.add_class("ctm-actions"), self.busy, self.problem, self._result)
         watch([self.min_count], self.run)
         watch([self.search], self._list)
         watch([self.words], self._read)

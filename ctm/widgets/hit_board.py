@@ -86,6 +86,7 @@ class HitBoard(Board):
 
     def _offer(self, chosen: Collection[str]) -> None:
         sizes = [(f"{name} ({len(rows):,})", name) for name, rows in self._members.items()]
+        self.chosen.index = ()  # Else the browser would select past the end of a shorter list.
         self.chosen.options, self.chosen.value = sizes, tuple(chosen)
         reveal(self.chosen, bool(sizes))
 

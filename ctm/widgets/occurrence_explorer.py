@@ -72,6 +72,8 @@ class OccurrenceExplorer(HitBoard):
             classes = {word: self.som.rows(word) for word in words}
         else:
             classes = {name: rows[self._within[rows]] for name, rows in self._sorted_by(by).items()}
+            if by in text.segments:  # Those with no age, say, are from other texts altogether.
+                self._within &= self.som.labels(by).notna().to_numpy()
         ranked = sorted(classes.items(), key=lambda pair: -len(pair[1]))
         self._members = {name: rows for name, rows in ranked if len(rows)}
         reveal(self.same_words, by != EACH_WORD)
@@ -112,11 +114,13 @@ class OccurrenceExplorer(HitBoard):
 
     def _style(self) -> dict[str, Any]:
         only = f"Only occurrences of {some_names([f'‘{word}’' for word in self._words], 8)}."
+        only *= bool(self._words) and self.by.value != EACH_WORD
+        column = self.som.text.segments.get(self.by.value)
+        if column is not None and column.isna().any():
+            only += f" Those with no {column.name} are left out."
         zoomable = bool(self._words) and self.view.value != "Decision zones"
         reveal(self.zoom, zoomable)
-        return {"note": only * (bool(self._words) and self.by.value != EACH_WORD)} | (
-            {"zoom": self.zoom.value} if zoomable else {}
-        )
+        return {"note": only.strip()} | ({"zoom": self.zoom.value} if zoomable else {})
 
 
 def _classifications(som: OccurrenceMap, classes: Classes | pd.DataFrame | None) -> dict[str, Any]:

@@ -3,21 +3,16 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
-from html import escape
-from pathlib import Path
 from typing import Any
 
 import ipywidgets as ui
 
 from ctm._util import data_table
-from ctm.widgets.board import quiet, reveal, watch
+from ctm._util.files import package_text
+from ctm.widgets.board import Problem, quiet, reveal, watch
 from ctm.widgets.live import Live
 
-MOST_FAULTS = 5  # Lines of a message that names many files.
-
-_STYLE = "".join(
-    Path(__file__).with_name(name).read_text(encoding="utf-8") for name in ("style.css", "form.css")
-)
+_STYLE = package_text("widgets/style.css", "widgets/form.css", "widgets/comparer.css")
 _REMEDIES = data_table("remedies")
 
 
@@ -29,20 +24,6 @@ def in_plain_words(error: BaseException) -> str:
     for pattern, wording in _REMEDIES.items():
         text = re.sub(pattern, wording, text)
     return text
-
-
-class Problem(ui.HTML):
-    """Says what is wrong, and takes no room until then."""
-
-    def __init__(self) -> None:
-        super().__init__(layout={"display": "none"})
-
-    def show(self, reason: str) -> None:
-        """Show `reason`, or with none, clear the message."""
-        lines = list(map(escape, reason.splitlines()))
-        text = "<br>".join(lines[:MOST_FAULTS]) + "<br>…" * (len(lines) > MOST_FAULTS)
-        self.value = text and f'<div class="ctm-problem">{text}</div>'
-        reveal(self, bool(text))
 
 
 class Panel(Live):

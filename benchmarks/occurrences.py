@@ -74,7 +74,8 @@ def occurrence_accuracies(corpus):
         theirs.append(accuracies(words, nodes))
     none = accuracies(words, np.zeros(len(words), int))
     alone = accuracies(words, words["word"].to_numpy())
-    his = accuracies(words, his.winners[his.rows(words["word"])])
+    his_nodes = pd.Series(his.winners, his.words).reindex(words["word"], fill_value=-1)
+    his = accuracies(words, his_nodes.to_numpy())
     scores = none, alone, his, ours, np.max(theirs, axis=0)
     return np.array(scores), len(corpus.codes) / seconds, len(tokens) / their_seconds
 

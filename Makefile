@@ -30,7 +30,7 @@ $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
 .venv/installed: pyproject.toml | $(BIN)/python
-	@echo "Installing. The first time, this takes about half a minute."
+	@echo "Installing. The first time, this takes a little while."
 	$(BIN)/python tools/install.py --editable .
 	@touch $@
 

@@ -298,3 +298,16 @@ def test_ages_are_tested_only_among_the_occurrences_that_have_one(som, corpus):
     assert "random kept occurrences" in board.clustering.value
     board.shade.value = "share"
     assert board.canvas.figure.count("450 occurrences, 25%") == 4
+
+
+def test_a_transcript_with_no_relations_is_sorted_by_its_speakers_roles():
+    ids = "@ID:\teng|x|MOT|||||Mother|||\n@ID:\teng|x|CHI|2;06.||||Target_Child|||\n"
+    said = "*MOT:\tsee the duck .\n*CHI:\tduck swim .\n" * 5
+    board = ctm.explore_hits(
+        ctm.occurrence_map(ctm.readers.read_text(f"@Begin\n{ids}{said}@End\n"))
+    )
+    board.by.value = "role"
+    assert {name: len(each) for name, each in board.sets.items()} == {
+        "Mother": 15,
+        "Target_Child": 10,
+    }

@@ -153,12 +153,12 @@ class OccurrenceMap(Map):
         return pd.Series(values, self.index, object, "class")
 
     def _column(self, name: str) -> pd.Series:
-        text = self.text
-        if name.lower() not in ANNOTATIONS:
-            return find_column(text.segments, name, text.name)
-        if name.lower() not in text.forms:
-            raise ValueError(f"{text.name} has no {name}s. Read a treebank or a tagged file.")
-        return text.annotations[name.lower()]
+        text, key = self.text, name.lower()
+        if key in ANNOTATIONS and key in text.forms:
+            return text.annotations[key]
+        if key in ANNOTATIONS and key not in text.segments:  # In CHAT, a speaker has a role too.
+            raise ValueError(f"{text.name} has no {key}s. Read a treebank or a tagged file.")
+        return find_column(text.segments, name, text.name)
 
     def _numbers_in(self, values: pd.Series) -> np.ndarray:
         """Give each occurrence's position or its segment's number, whichever indexes `values`."""

@@ -97,3 +97,10 @@ def test_a_second_run_reads_the_same_corpus(folder, monkeypatch, capsys):
 def test_a_text_that_begins_like_an_export_is_read(text):
     Path("texts/more.txt").write_text(text)
     assert ctm.read_corpus("texts").documents == ("more.txt", "tale.txt")
+
+
+def test_a_saved_result_is_skipped_whatever_bytes_its_zip_header_has():
+    path = ctm.save(ctm.context_vectors(ctm.read_corpus("texts")), "texts/v.npz")
+    content = path.read_bytes()
+    path.write_bytes(content[:14] + b"\n" * 4 + content[18:])  # A checksum may hold line ends.
+    assert ctm.read_corpus("texts").source["skipped"] == "v.npz"

@@ -26,8 +26,9 @@ def is_own_result(path: Path) -> bool:
     """Tell whether a file is of a kind that `save`, `export` or `plot.save` writes."""
     with path.open("rb") as file:
         first, second = file.readline(_LONGEST_LINE), file.readline(_LONGEST_LINE)
+        start = first + second + file.read(64)  # A zip's header may have line ends in it.
         file.seek(max(0, file.seek(0, os.SEEK_END) - 64))
-        if _STARTS.match(first + second) or SIGNATURE in file.read():
+        if _STARTS.match(start) or SIGNATURE in file.read():
             return True
     if header := _DIMS.fullmatch(first):
         dims, number = int(header[1] or header[2]), rb"-?\d[-+.\de]*"

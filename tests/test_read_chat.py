@@ -80,8 +80,17 @@ def test_eve_has_roles_and_an_age(samples):
 WORDS = ["go", "Eve's", "ice_cream", "xxx", "yyy", "www", "xx", "XXX", "wow", "é", "狗", "b2", "0a"]
 
 
-@given(st.lists(st.sampled_from([*WORDS, "&-um", "[/]", ","]), min_size=1, max_size=4))
-def test_an_utterance_is_taken_as_plain_only_if_pylangacq_would_leave_it_so(words):
-    said = "\t" + " ".join(words) + " ."
+MARKS = ["&-um", "[/]", ",", "‡", "„", "'s", "'xxx"]
+
+
+@pytest.mark.parametrize("end", ["", " [+ IMP]", " [+ bch] \x1512_345\x15"])
+@given(st.lists(st.sampled_from(WORDS + MARKS), min_size=1, max_size=4))
+def test_an_utterance_is_taken_as_plain_only_if_pylangacq_would_leave_it_so(end, words):
+    said = "\t" + " ".join(words) + " ." + end
     cleaned = pylangacq.CHAT.from_strs([f"*A:{said}\n"], strict=False).words()
-    assert not chat._PLAIN.fullmatch(said) or cleaned == said.split()
+    assert not (plain := chat._PLAIN.fullmatch(said)) or cleaned == plain["words"].split()
+
+
+def test_tiers_belong_to_their_utterance_across_a_header_or_an_indent():
+    text = "@Begin\n*CHI:\tcup .\n@Comment:\tloud\n %mor:\tn|cup .\n%gra:\t1|0|ROOT\n\t2|1|PUNCT\n"
+    assert read_text(text).annotations.iloc[0].tolist() == ["n", "ROOT", "cup"]

@@ -1,12 +1,12 @@
 """Collect a corpus piece by piece, in four bytes a token."""
 
-import json
+import pickle
 import unicodedata
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Container, Hashable, Iterable, Mapping
+from collections.abc import Callable, Container, Hashable, Iterable, Mapping, Sequence
 from functools import partial
-from itertools import chain, count
+from itertools import chain, count, repeat
 from struct import Struct
 from typing import Any, NamedTuple
 
@@ -37,12 +37,16 @@ Token = str | tuple[Any, ...]
 """A `Form`, or just the text of one."""
 
 
+_ROW = np.dtype((np.void, 4 * len(Form._fields)))  # A form's codes, packed.
+_GLUED = 4 * Form._fields.index("glued")  # Where among them that field is.
+
+
 def categorical(codes: Any, values: Iterable[str]) -> pd.Categorical:
     """Make a column in which code i stands for the i-th of `values`, and -1 for a missing one."""
     return pd.Categorical.from_codes(codes, pd.Index(list(values), dtype=object), validate=False)
 
 
-class _Numbering(defaultdict[Any, bytes]):
+class Numbering(defaultdict[Any, bytes]):
     """Gives each new key the next code, packed in four bytes. None is missing, and gets -1."""
 
     def __init__(self, keys: Iterable[Hashable] = ()) -> None:
@@ -50,44 +54,77 @@ class _Numbering(defaultdict[Any, bytes]):
         self.packed(chain([None], keys))
 
     def __reduce__(self) -> tuple[type, tuple[list]]:
-        return _Numbering, (self.known(),)
+        return Numbering, (self.known(),)
 
     def known(self) -> list[Any]:
+        """List the keys in the order of their codes."""
         return list(self)[1:]
 
     def packed(self, keys: Iterable[Hashable]) -> bytes:
+        """Give the codes of `keys`, end to end."""
         return b"".join(map(self.__getitem__, keys))
 
     def of(self, keys: Iterable[Hashable]) -> np.ndarray:
+        """Give the codes of `keys`."""
         return np.frombuffer(self.packed(keys), np.int32)
+
+
+class Memory(dict[Any, bytes]):
+    """The codes of each short piece of a file, so that a distinct one is coded only once."""
+
+    def __init__(self, code: Callable[[Any], bytes]) -> None:
+        self.code = code
+
+    def __missing__(self, piece: Any) -> bytes:
+        codes = self.code(piece)
+        if len(self) > 500_000:
+            self.clear()
+        if len(piece) < 40:
+            self[piece] = codes
+        return codes
 
 
 class _Column:
     """One fact about each segment, coded. Segments that were passed over lack it."""
 
     def __init__(self) -> None:
-        self.values, self.codes = _Numbering(), array("i")
+        self.values, self.codes = Numbering([""]), array("i")
 
     def skip_to(self, segment: int) -> array:
         self.codes.extend(array("i", [-1]) * (segment - len(self.codes)))
         return self.codes
 
+    def add(self, first_segment: int, values: Iterable[str | None]) -> None:
+        self.skip_to(first_segment).frombytes(self.values.packed(values))
+
+    def finish(self, segments: int) -> pd.Categorical:
+        """Give the column, in which an empty value is missing too."""
+        codes = np.asarray(self.skip_to(segments))
+        return categorical(np.maximum(codes - 1, -1), self.values.known()[1:])
+
 
 class CorpusBuilder:
     """A growing run of coded tokens, cut into segments.
 
-    `facts` are given to every segment from now on, such as its `document`.
+    A token's code stands for a form, and a form is a row of codes in `strings`, one for each field
+    of `Form`. `facts` are given to every segment from now on, such as its `document`. To change
+    them, replace the whole dictionary.
     """
 
     def __init__(self) -> None:
-        self.tokens, self.codes, self.ends = _Numbering(), array("i"), array("q", [0])
+        self.codes, self.ends = array("i"), array("q", [0])
+        self.strings = Numbering([False, True])  # So that `glued` is its own code.
+        self._forms = Numbering()
+        self.code = partial(_code, self.strings, self._forms, False)  # Gives one token's, packed.
+        self.tokens = Memory(self.code)  # Does the same, and is quicker for one that recurs.
+        self.glued_tokens = Memory(partial(_code, self.strings, self._forms, True))
         self.facts: dict[str, str | None] = {}
         self._columns = defaultdict(_Column, document=_Column(), speaker=_Column())
         self._rows: list[dict[str, str | None]] = []  # The last segments' facts, not yet coded.
 
     def encode(self, tokens: Iterable[Token]) -> bytes:
         """Give the codes of `tokens`, packed for `extend`. Code only what will be added."""
-        return self.tokens.packed(tokens)
+        return b"".join(map(self.tokens.__getitem__, tokens))
 
     def extend(self, codes: bytes) -> None:
         """Lengthen the open segment."""
@@ -97,7 +134,7 @@ class CorpusBuilder:
         """Close the open segment, unless it is empty. `facts` are its own, such as `speaker`."""
         if len(self.codes) > self.ends[-1]:
             self.ends.append(len(self.codes))
-            self._rows.append({**self.facts, **(facts or {})})
+            self._rows.append({**self.facts, **facts} if facts else self.facts)
             if len(self._rows) == BATCH:
                 self._code_facts()
 
@@ -105,6 +142,16 @@ class CorpusBuilder:
         """Add a whole segment."""
         self.extend(self.encode(tokens))
         self.end_segment(facts)
+
+    def add_segments(
+        self, fields: Sequence[np.ndarray], ends: np.ndarray, facts: Mapping[str, np.ndarray]
+    ) -> None:
+        """Add many segments at once: their tokens field by field, coded, and their facts."""
+        self._code_facts()
+        for name, values in facts.items():
+            self._columns[name].add(len(self.ends) - 1, values.tolist())
+        self.ends.extend((ends + len(self.codes)).tolist())
+        self.extend(self._forms.packed(_as_keys(np.column_stack(fields))))
 
     def merge(self, other: "CorpusBuilder") -> None:
         """Add the segments that another builder collected."""
@@ -115,7 +162,8 @@ class CorpusBuilder:
             recode = ours.values.of([*theirs.values.known(), None])
             ours.skip_to(len(self.ends) - 1).frombytes(recode[np.asarray(theirs.codes)].tobytes())
         self.ends.frombytes((np.asarray(other.ends)[1:] + len(self.codes)).tobytes())
-        recode, codes = self.tokens.of(other.tokens.known()), np.asarray(other.codes)
+        rows = self.strings.of([*other.strings.known(), None])[_as_rows(other._forms.known())]
+        recode, codes = self._forms.of(_as_keys(rows)), np.asarray(other.codes)
         for part in blocks(len(codes), CHUNK):
             self.extend(recode[codes[part]].tobytes())
 
@@ -130,43 +178,38 @@ class CorpusBuilder:
         codes, packed, glued = self._code_forms(spell)
         forms = {
             name: categorical(codes[name], values)
-            for name, values in json.loads(packed).items()
+            for name, values in pickle.loads(packed).items()
             if values or name not in ANNOTATIONS
         }
         facts = {
-            name: categorical(np.asarray(column.skip_to(len(self.ends) - 1)), column.values.known())
+            name: column.finish(len(self.ends) - 1)
             for name, column in self._columns.items()
+            if any(column.values) or name in ("document", "speaker")
         }
         segments = segment_table(np.diff(self.ends).astype(np.int32), facts)
         return np.asarray(self.codes), pd.DataFrame(forms | {"glued": glued}), segments
 
     def _code_facts(self) -> None:
         rows, self._rows = self._rows, []
-        for name in {name: None for row in rows for name in row if row[name]}:
-            column = self._columns[name]
-            codes = column.values.packed([row.get(name) or None for row in rows])
-            column.skip_to(len(self.ends) - 1 - len(rows)).frombytes(codes)
+        for name in dict.fromkeys(chain.from_iterable(rows)):
+            values = map(dict.get, rows, repeat(name))
+            self._columns[name].add(len(self.ends) - 1 - len(rows), values)
 
     def _code_forms(
         self, spell: Callable[[str], str]
-    ) -> tuple[dict[str, np.ndarray], str, np.ndarray]:
-        """Give the codes of each field of the forms, its values as JSON, and which are glued.
+    ) -> tuple[dict[str, np.ndarray], bytes, np.ndarray]:
+        """Give the codes of each field of the forms, its values pickled, and which are glued.
 
         The words lie scattered through the memory that reading used. Copied out and back, they
         lie together, and the rest returns to the system.
         """
-        width, cells = len(Form._fields), list[Any]()
-        for token in self.tokens.known():
-            cells += (token,) if isinstance(token, str) else token
-            cells += [None] * (-len(cells) % width)
-        self.tokens.clear()
-        strings = _Numbering()  # One for all the fields, so that they compare by their codes.
-        text, tag, role, lemma, own = (strings.of(cells[i::width]) for i in (0, 1, 2, 3, 5))
-        glued, given = np.array(cells[4::width], bool), np.array(strings.known(), object)
-        del cells
+        text, tag, role, lemma, glued, own = _as_rows(self._forms.known()).T
+        for table in (self.tokens, self.glued_tokens, self._forms):
+            table.clear()
+        strings, given = self.strings, np.array(self.strings.known(), object)
 
         def respelled(codes: np.ndarray, spell: Callable, blank: Container[str]) -> np.ndarray:
-            used, new = np.unique(codes[codes >= 0]), np.full(len(given) + 1, -1)
+            used, new = np.flatnonzero(np.bincount(codes + 1)[1:]), np.full(len(given) + 1, -1)
             new[used] = strings.of([None if x in blank else spell(x) for x in given[used]])
             return new[codes]
 
@@ -179,7 +222,22 @@ class CorpusBuilder:
             "lemma": respelled(lemma, partial(unicodedata.normalize, "NFC"), _UNKNOWN),
         }
         known, values = np.array(strings.known(), object), {}
+        strings.clear()
         for name, codes in fields.items():
             fields[name], used = pd.factorize(np.where(codes < 0, np.nan, codes))
             values[name] = known[used.astype(int)].tolist()
-        return fields, json.dumps(values, ensure_ascii=False), glued
+        return fields, pickle.dumps(values), glued > 0
+
+
+def _code(strings: Numbering, forms: Numbering, glued: bool, token: Token) -> bytes:
+    row = strings[token] if isinstance(token, str) else strings.packed(token)
+    row = row.ljust(_ROW.itemsize, b"\xff")  # The fields left out get -1.
+    return forms[row[:_GLUED] + strings[True] + row[_GLUED + 4 :] if glued else row]
+
+
+def _as_keys(rows: np.ndarray) -> list[Any]:
+    return rows.astype(np.int32).view(_ROW).ravel().tolist()
+
+
+def _as_rows(keys: list[bytes]) -> np.ndarray:
+    return np.frombuffer(b"".join(keys), np.int32).reshape(-1, len(Form._fields))

@@ -93,7 +93,7 @@ def normalize(word: str, *, lowercase: bool = True, language: str | None = None)
     """
     if not word.isascii() or "\0" in word or "`" in word:
         word = _plain_letters(word)
-    if not lowercase:
+    if not lowercase or word.lower() == word:
         return word
     if language and language.lower().replace("_", "-").partition("-")[0] in _DOTLESS:
         word = word.replace("I", "ı")

@@ -22,7 +22,7 @@ from ctm._util import (
 )
 from ctm.corpus import Corpus, CorpusBuilder, TextOrigin, loaded_by, normalize
 from ctm.readers.chat import read_chat
-from ctm.readers.columns import read_conllu, read_vertical
+from ctm.readers.conllu import read_conllu
 from ctm.readers.converting import as_text
 from ctm.readers.documents import Document, TooLarge, existing, open_document
 from ctm.readers.elements import read_xml
@@ -34,6 +34,7 @@ from ctm.readers.recognizing import format_of
 from ctm.readers.table import read_table
 from ctm.readers.trees import read_trees
 from ctm.readers.unspaced import UserWord
+from ctm.readers.vertical import read_vertical
 
 READERS: dict[str, Callable[[Document, Reading], str | None]] = {
     "text": read_plain,

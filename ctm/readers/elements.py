@@ -12,6 +12,7 @@ from ctm.readers.documents import Document
 from ctm.readers.outline import DOCUMENTS, MARKUP, SEGMENTS, Outline, local
 from ctm.readers.plain import SAMPLE, choose_cut
 from ctm.readers.reading import Cut, Reading
+from ctm.readers.repeats import Repeats
 from ctm.readers.running import HYPHENS, Vocabulary
 
 _TOKENS, _BODIES, _RECORDS, _BREAKS, _INLINE, _LABELS = (
@@ -25,7 +26,11 @@ _CHOICES = {"choice", "subst"}  # The white space in these only lays out the alt
 _OUTSIDE = "text outside the body"
 _JOINED = "\0"  # Follows a token with join="right".
 _DECLARED = re.compile(rb"\s*<\?xml[^>]*encoding=[\"'](?!(?i:utf-?(?:16|32)))([\w-]+)")
-_STRAY = re.compile(r"&(?!#?\w+;)|<(?![^\W\d]|[/!?])|<(?=[\w.+-]{1,64}@|https?:)")
+_MENDING = {  # What careless files have, and the XML for it.
+    re.compile(r"&(?!#?\w+;)"): "&amp;",
+    re.compile(r"<(?![/!?]|[^\W\d](?![\w.+-]{0,63}+@|(?<=h)ttps?:))"): "&lt;",
+    re.compile(r"<br>(?!</br>)"): "<br/>",
+}
 
 
 def heed_declaration(document: Document) -> None:
@@ -47,16 +52,17 @@ def read_xml(document: Document, reading: Reading) -> None:
                 wrapped, careless = "<!DOCTYPE" not in block, "<?xml" not in block
                 block = re.sub(r"^\s*(<\?xml\s[^>]*>)?", r"\1" + "<_>" * wrapped, block)
             if careless and "<![CDATA[" not in block:
-                block = _STRAY.sub(lambda mark: f"&#{ord(mark[0])};", block)
-                block = re.sub(r"<br>(?!</br>)", "<br/>", block)
-            handler.parser.Parse(block)
+                for fault, mended in _MENDING.items():
+                    block = fault.sub(mended, block)
+            handler.repeats.feed(block)
         handler.parser.Parse("</_>" * wrapped, True)
     except expat.ExpatError as error:
         raise document.fault(
             f"the XML is broken ({expat.ErrorString(error.code)}). Mend it there. If it is a web "
             "page, give it the extension .html, and if it is plain text, give format='text'.",
-            error.lineno,
+            handler.repeats.line,
         ) from None
+    handler.repeats.forget()
     handler.running_text()
     reading.builder.end_segment()
     if len(reading.builder.codes) == before:
@@ -76,6 +82,9 @@ class _Element:
     token: bool = False  # Whether it is a token itself.
     outline: bool = False  # Whether it is a segment or a document.
     spaced: bool = False  # Whether it stands between words.
+
+
+_State = tuple[_Element, str, str, bool]
 
 
 @lru_cache(maxsize=4096)
@@ -131,12 +140,28 @@ class _XmlHandler:
         self.parting = False  # Whether the edge of a name's part has.
         self.vocabulary = Vocabulary(document.blocks())
         self.has_spaces = False  # Whether the file has put a space between any tokens.
-        self.parser = parser = expat.ParserCreate()
+        self.parser = parser = expat.ParserCreate("utf-8")  # Whatever the file was in.
         parser.buffer_text = True
         parser.UseForeignDTD(True)  # Sends names such as &eacute; to `entity`. No DTD is fetched.
         parser.StartElementHandler, parser.EndElementHandler = self.start, self.end
         parser.CharacterDataHandler = self.characters
         parser.EntityDeclHandler, parser.SkippedEntityHandler = self.declare, self.entity
+        self.repeats = Repeats(parser, self, reading.builder)
+
+    @property
+    def state(self) -> _State | None:
+        """All that bears on the next token, if no more than a little white space is unread."""
+        parent = self.open[-1]
+        if parent.why or parent.within == "token" or self.joining or self.parting:
+            return None
+        if len(self.text) > 2 or (space := "".join(self.text)).strip():
+            return None
+        last = self.last if self.last.isspace() or self.last == _JOINED else "x"
+        return parent, space, last, self.has_spaces
+
+    def restore(self, state: _State) -> None:
+        _, space, self.last, self.has_spaces = state
+        self.text = [space] if space else []
 
     def start(self, name: str, attributes: dict[str, str]) -> None:
         element = _child(self.open[-1], name)
@@ -149,7 +174,9 @@ class _XmlHandler:
             self.outline.open(element.name, attributes)
         self.open.append(element)
         if attributes.get("break") == "no" and not element.why:
-            unfinished = self.text.pop() if self.text else ""
+            unfinished = ""
+            while self.text and not unfinished.strip():  # The text comes in pieces of any size.
+                unfinished = self.text.pop()
             self.text.append(unfinished.rstrip().removesuffix("-").removesuffix("¬"))
             self.joining = True
         elif element.within == "token":
@@ -236,11 +263,11 @@ class _XmlHandler:
             raise self.document.fault(
                 f"the entity &{name:.40}; stands for a file, a long text or other entities, which "
                 "is not safe to expand. Write its text in its place.",
-                self.parser.CurrentLineNumber,
+                self.repeats.line,
             )
 
     def entity(self, name: str, is_parameter: bool) -> None:
         if not is_parameter and f"{name};" not in html5:
             problem = f"the entity &{name:.40}; is not defined. Write its text in its place."
-            raise self.document.fault(problem, self.parser.CurrentLineNumber)
+            raise self.document.fault(problem, self.repeats.line)
         self.characters(html5.get(f"{name};", ""))

@@ -5,11 +5,10 @@ from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
-from typing import Any
 
 import regex
 
-from ctm.corpus import CorpusBuilder, Form, Token, normalize
+from ctm.corpus import CorpusBuilder, Memory, Token, normalize
 from ctm.corpus.spelling import MAX_MARKS
 from ctm.readers.documents import Document
 from ctm.readers.running import Vocabulary, dehyphenated, has_elision, tokenize
@@ -32,21 +31,6 @@ class Options:
     language: str | None = None
 
 
-class Memory(dict[Any, bytes]):
-    """The codes of each short piece of a file, so that a distinct one is coded only once."""
-
-    def __init__(self, code: Callable[[Any], bytes]) -> None:
-        self.code = code
-
-    def __missing__(self, piece: Any) -> bytes:
-        codes = self.code(piece)
-        if len(self) > 500_000:
-            self.clear()
-        if len(piece) < 40:
-            self[piece] = codes
-        return codes
-
-
 class Reading:
     """A corpus in the making, with a tally of `facts` about how it was read."""
 
@@ -57,8 +41,8 @@ class Reading:
         self._segmenter = Segmenter(options.tags, options.user_words, self.facts)
         self._running: dict[str | None, Cut] = {}
         self._memories: dict[Cut, Memory] = {}
-        self.encode = partial(_encode, self.builder, Memory(partial(_glued, self.builder)))
-        self._checked = len(self.builder.tokens)
+        self.encode = partial(_encode, self.builder)
+        self._checked = len(self.builder.strings)
 
     def running_text_in(self, script: str | None) -> Cut:
         """Give the cut for running text that is mostly in `script`, as `script_of` names it."""
@@ -89,26 +73,19 @@ class Reading:
 
     def check_spelling(self, document: Document) -> None:
         """Refuse the document just read if it brought a token that cannot be spelled."""
-        tokens = self.builder.tokens
-        new, self._checked = len(tokens) - self._checked, len(tokens)
-        for token in islice(reversed(tokens), new):
-            if len(text := token if isinstance(token, str) else token[0]) > MAX_MARKS:
+        strings = self.builder.strings
+        new, self._checked = len(strings) - self._checked, len(strings)
+        for text in islice(reversed(strings), new):
+            if len(text) > MAX_MARKS:
                 try:
                     normalize(text)
                 except ValueError as error:
                     raise document.fault(str(error)) from None
 
 
-def _encode(
-    builder: CorpusBuilder, as_glued: Memory, cut: Cut, chunk: str, glued: bool = False
-) -> bytes:
+def _encode(builder: CorpusBuilder, cut: Cut, chunk: str, glued: bool = False) -> bytes:
     """Give the codes of the tokens in `chunk`, which may itself be `glued` to the last one."""
-    tokens = iter(cut(chunk))
-    first = b"" if glued else builder.encode(islice(tokens, 1))
-    return first + b"".join(map(as_glued.__getitem__, tokens))
-
-
-def _glued(builder: CorpusBuilder, token: Token) -> bytes:
-    if isinstance(token, str):
-        return builder.tokens[token, None, None, None, True, None]
-    return builder.tokens[Form(*token)._replace(glued=True)]
+    tokens, as_glued = cut(chunk), builder.glued_tokens.__getitem__
+    if glued or not tokens:
+        return b"".join(map(as_glued, tokens))
+    return builder.tokens[tokens[0]] + b"".join(map(as_glued, tokens[1:]))

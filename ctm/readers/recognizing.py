@@ -3,10 +3,10 @@
 import re
 
 from ctm._util import data_table
-from ctm.readers.columns import column_format
 from ctm.readers.documents import EXCEL, Document
 from ctm.readers.elements import heed_declaration
 from ctm.readers.rows import HEADINGS
+from ctm.readers.vertical import column_format
 
 _TABLES = (".csv", ".tsv", ".tab")
 _EXTENSIONS = {

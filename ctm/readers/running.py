@@ -19,7 +19,14 @@ from ctm.corpus.spelling import (
     SOUTHEAST_ASIAN,
     half_width,
 )
-from ctm.readers.unspaced import CLAUSE_MARKS, UNSPACED, Segmenter, Words, script_of_chunk
+from ctm.readers.unspaced import (
+    CLAUSE_MARKS,
+    LONGEST_RUN,
+    UNSPACED,
+    Segmenter,
+    Words,
+    script_of_chunk,
+)
 
 HYPHENS = "-‐\xad¬"
 _BREAK = "\ufffe"  # No character. It stands for a line end inside a word.
@@ -38,12 +45,12 @@ _ELISION = regex.compile(
 def _token_pattern(unspaced: str, between: str = "(?!)") -> regex.Pattern:
     """Match a token, or for a segmenter runs of the `unspaced` scripts and what is `between`."""
     letter = rf"[[\p{{L}}\p{{N}}]--[[{unspaced}{SOUTHEAST_ASIAN}]--\d]]{NOT_EMOJI}"
-    run = rf"[{unspaced}] [{unspaced}\u3099\u309a]{{0,4999}}+"
+    run = rf"[{unspaced}] [{unspaced}\u3099\u309a]{{0,{LONGEST_RUN - 1}}}+"
     return regex.compile(
         rf"""
-        (?P<run>  # On longer runs a segmenter can take quadratic time.
+        (?P<run>
             {run} (?: {between} (?: {run} | (?=\d) | \Z ) )*+
-            | (?=\p{{L}}) [[{SOUTHEAST_ASIAN}]&&[\p{{L}}\p{{M}}]]{{1,5000}}
+            | (?=\p{{L}}) [[{SOUTHEAST_ASIAN}]&&[\p{{L}}\p{{M}}]]{{1,{LONGEST_RUN}}}
         )
         | {ADDRESS}
         | {letter} (?:
@@ -111,12 +118,14 @@ def has_elision(language: str | None) -> bool:
     return not language or language[:2].lower() in ("fr", "it", "ca")
 
 
-def tokenize(chunk: str, segmenter: Segmenter, script: str | None, elide: bool) -> list[Token]:
+def tokenize(chunk: str, segmenter: Segmenter, script: str | None, elide: bool) -> Sequence[Token]:
     """Cut text that has no spaces in it. As they are written, the tokens join up to `chunk`."""
     # Most chunks are a plain word, perhaps with one mark after it.
     word = chunk[:-1] if chunk[-1] in ",.;:!?’”" else chunk
     if word.isalpha() and (word.isascii() or not (UNSPACED.search(word) or "ʼ" in word)):
         return [word] if word is chunk else [word, chunk[-1]]
+    if script == "Chinese" and (ordinary := segmenter.cut_if_ordinary(chunk)):
+        return ordinary
     text, places = _undisguised(chunk)
     spans, done = list(_spans(text, segmenter, script, elide)), 0
     # What belongs to no token, such as a zero-width space, is shown with the one before it.

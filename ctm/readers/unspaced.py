@@ -24,10 +24,12 @@ Words = tuple[Sequence[str], Sequence[str | None]]
 Cutter = Callable[[str], Words]
 
 CLAUSE_MARKS = "，。！？；：、“”《》（）"  # Between Chinese characters, each of these is a token.
+LONGEST_RUN = 5000  # On longer runs a segmenter can take quadratic time.
 UNSPACED = regex.compile(rf"[\p{{Han}}{KANA}{SOUTHEAST_ASIAN}\p{{Tibetan}}]")
 _LETTER = regex.compile(r"\p{L}")
 _NOT_HAN = regex.compile(r"\P{Han}+")
 _RARE = re.compile(rf"[^\u4e00-\u9fd5{CLAUSE_MARKS}]")  # Beyond what jieba takes for Chinese.
+_USUAL_KANA = re.compile("[\u3041-\u30ff]")
 _CHINESE_MARK = regex.compile(r"[，。！？；：、]")
 _LETTERS_OF = {
     name: regex.compile(rf"[[{scripts}]&&\p{{L}}]", regex.V1)
@@ -60,6 +62,8 @@ def script_of_chunk(chunk: str, around: str | None) -> str | None:
     """Settle by whose rules `chunk` is cut, in a document whose script is `around`."""
     if around in ("Japanese", "traditional Chinese") or not UNSPACED.search(chunk):
         return around
+    if around == "Chinese" and _is_simplified(chunk):
+        return around
     han = len(characters := _NOT_HAN.sub("", chunk))
     kana = len(_LETTERS_OF["Japanese"].findall(chunk))
     if 2.5 * kana > han and (around != "Chinese" or kana > _LONGEST_HANJA):
@@ -68,6 +72,12 @@ def script_of_chunk(chunk: str, around: str | None) -> str | None:
     if around != "Chinese" and (hanja or _LETTERS_OF["Korean"].search(chunk)):
         return "Korean"
     return "traditional Chinese" if _lead_of_traditional(characters) > 1 else "Chinese"
+
+
+def _is_simplified(text: str) -> bool:
+    """Tell whether `text` has no kana, and no Chinese character beyond the simplified set."""
+    beyond = text.encode("gb2312", "replace").count(b"?") - text.count("?")
+    return not beyond and not _USUAL_KANA.search(text)
 
 
 def _lead_of_traditional(han: str) -> int:
@@ -106,7 +116,7 @@ class Segmenter:
         self.tags, self.user_words, self.facts = tags, user_words, facts
         self._tags = {word: tag for word, frequency, tag in user_words if frequency != 0}
         self._kept: dict[bool, regex.Pattern] = {}
-        self._cutters: dict[bool, tuple[str, Cutter]] = {}
+        self._cutters: dict[bool, Cutter] = {}
         self._added = f" with {counted(len(user_words), 'added word')}" * bool(user_words)
 
     def kept_whole(self, text: str, script: str | None) -> Iterator[tuple[int, int, Words]]:
@@ -122,6 +132,14 @@ class Segmenter:
             tag = (self._tags[found[0]] or "x") if self.tags else None
             yield found.start(), found.end(), ([found[0]], [tag])
 
+    def cut_if_ordinary(self, chunk: str) -> Sequence[str] | None:
+        """Cut a chunk of Chinese in one step, if it is only simplified clauses and their marks."""
+        if self.tags or self.user_words or len(chunk) > LONGEST_RUN:
+            return None
+        if _RARE.search(chunk) or not _is_simplified(chunk):
+            return None
+        return self._cutter(traditional=False)(chunk)[0]
+
     def cut(self, run: str, script: str | None) -> Words:
         """Cut a run of letters, or of Chinese clauses, into words that join up to it."""
         if script == "Japanese" or not HAN.match(run):
@@ -131,28 +149,30 @@ class Segmenter:
             self.facts["segmenter", f"ICU {icu_version}{self._added}"] += 1
             return list(WordBreaker(run, "ja")), []
         twin, traditional = unicodedata.normalize("NFC", run), script == "traditional Chinese"
-        name, cut = self._cutters.get(traditional) or self._load(traditional)
-        self.facts["segmenter", name] += 1
         if traditional:
-            self.facts["segmenter", f"aided by {_named('OpenCC')}"] += 1
             twin = _simplified(twin)
         twin = _RARE.sub("·", twin)  # jieba parts rare characters, and rjieba would join them.
-        words, tags = cut(twin)
+        words, tags = self._cutter(traditional)(twin)
         if twin != run:
             words = [run[a:b] for a, b in pairwise(accumulate(map(len, words), initial=0))]
         return words, tags
 
-    def _load(self, traditional: bool) -> tuple[str, Cutter]:
+    def _cutter(self, traditional: bool) -> Cutter:
         """Choose a library. rjieba cuts as jieba does, unless there are tags or added words."""
+        if traditional in self._cutters:
+            return self._cutters[traditional]
         spell = _simplified if traditional else str
         if self.tags or self.user_words:
             entries = tuple((spell(word), count, tag) for word, count, tag in self.user_words)
             with _loading:
-                cutter = _named("jieba") + self._added, _jieba(self.tags, entries)
+                name, cutter = _named("jieba") + self._added, _jieba(self.tags, entries)
         else:
             import rjieba
 
-            cutter = _named("rjieba") + " (jieba in Rust)", lambda run: (rjieba.cut(run), [])
+            name, cutter = _named("rjieba") + " (jieba in Rust)", lambda run: (rjieba.cut(run), [])
+        self.facts["segmenter", name] += 1
+        if traditional:
+            self.facts["segmenter", f"aided by {_named('OpenCC')}"] += 1
         return self._cutters.setdefault(traditional, cutter)
 
 

@@ -1,23 +1,21 @@
-"""Read a token a line, its fields between tabs: CoNLL-U, CoNLL-U Plus and the vertical format."""
+"""Read the vertical format: a token a line, its fields between tabs, and elements around them."""
 
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from itertools import chain, islice
 from operator import itemgetter
-from typing import Any
 
 import regex
 
-from ctm.corpus import is_known_tag
+from ctm.corpus import Memory, is_known_tag
+from ctm.readers.conllu import FIELDS, ID, KEPT, SAMPLE_LINES
 from ctm.readers.documents import Document
 from ctm.readers.outline import MARKUP, Outline, local
-from ctm.readers.reading import Memory, Reading
+from ctm.readers.reading import Reading
 from ctm.readers.running import unescaped
 
-_CONLLU = ["id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc"]
-_KEPT = ["form", "upos", "deprel", "lemma"]  # A token's text, tag, role and lemma.
-_ID = re.compile(r"(\d{1,9})(?:([-.])(\d{1,9}))?")
 _ELEMENT = re.compile(r"<(/?)([^\s<>/]++)((?: [^\t]*|/)?)>")
 # Where elements that share a line with each other, or with a token, are parted.
 _SEAM = regex.compile(
@@ -30,13 +28,11 @@ _LEMMA_CLASS = re.compile(r"(?<=\w\w)-[nvjadcipmx]$")  # Sketch Engine writes do
 _TAG = re.compile(r"[A-Z]([A-Z\d$:+-][!-~]*)?|[a-z]+\d[!-~]*")
 _HEADINGS = re.compile(r"(?i)(.*\t)?(word|token|form)\t(.*\t)?(lemma|u?pos|tag|class)\b")
 _ROLES = set(MARKUP["roles"].split())
+_MOST_KNOWN = 100_000
 _BROKEN = (
-    "this is not a line of CoNLL-U, which has a number, a word and eight more fields between tabs. "
-    "Mend it, or name another format=.",
     "this is not a line of the vertical format, which has a word and its tag or lemma between "
-    "tabs. Mend it, or name another format=.",
+    "tabs. Mend it, or name another format=."
 )
-SAMPLE_LINES = 1000
 
 
 def column_format(lines: list[str]) -> str | None:
@@ -49,7 +45,7 @@ def column_format(lines: list[str]) -> str | None:
     rows = _rows(lines)
     if 2 * len(rows) <= sum(_unquoted(line)[0] not in "<#" for line in lines):
         return None
-    if len(rows[0]) == len(_CONLLU) and all(_ID.fullmatch(row[0]) for row in rows):
+    if len(rows[0]) == len(FIELDS) and all(ID.fullmatch(row[0]) for row in rows):
         return "conllu"
     return "vertical" if _vertical_fields(rows) and rows[0][0].lower() != "text" else None
 
@@ -99,27 +95,11 @@ def _vertical_fields(rows: list[list[str]]) -> list[str]:
     return fields if {"lemma", "upos"} & {*fields} else []
 
 
-def _lines(document: Document, reading: Reading) -> tuple[list[str], Iterator[str]]:
-    """Give the first lines and the rest, stripped."""
-    blocks = (block.removesuffix("\n").split("\n") for block in document.blocks(reading.report))
-    lines = map(str.strip, chain.from_iterable(blocks))
-    return list(islice(lines, SAMPLE_LINES)), lines
-
-
-def read_conllu(document: Document, reading: Reading) -> None:
-    """Read a sentence per segment, with UPOS tags, leaving out ranges (2-3) and empty nodes."""
-    lines, rest = _lines(document, reading)
-    declared = [line.partition("=")[2] for line in lines if line.startswith("# global.columns")]
-    width = next((line.count("\t") + 1 for line in lines if line[:1].isdecimal()), 0)
-    fields = declared[0].lower().split() if declared else (_CONLLU + [""] * width)[: max(width, 4)]
-    if "form" not in fields:
-        raise document.fault("its global.columns name no FORM. Add the column of words.")
-    _TokenLines(document, reading, fields, vertical=False).read(enumerate(chain(lines, rest), 1))
-
-
 def read_vertical(document: Document, reading: Reading) -> None:
     """Read the format of TreeTagger, CWB and Sketch Engine, whose columns have no set order."""
-    lines, rest = _lines(document, reading)
+    blocks = (block.removesuffix("\n").split("\n") for block in document.blocks(reading.report))
+    rest = map(str.strip, chain.from_iterable(blocks))
+    lines = list(islice(rest, SAMPLE_LINES))
     start = next(
         (i for i, line in enumerate(lines) if "\t" in line or line[:1] in ("<", "#", "@")), 0
     )
@@ -128,104 +108,77 @@ def read_vertical(document: Document, reading: Reading) -> None:
     rows = _rows(part for _, part in _parted(enumerate(lines[start:])))
     fields = _vertical_fields(rows) or ["form"]
     numbered = enumerate(chain(lines[start:], rest), start + 1)
-    _TokenLines(document, reading, fields, vertical=True).read(_parted(numbered))
+    _Lines(document, reading).read(_parted(numbered), fields)
 
 
-class _TokenLines:
-    """The one path for tokens between tabs. The formats differ in the lines around them."""
+class _Lines:
+    """Follows the tokens of a vertical file, and the elements, comments and marks between them."""
 
-    def __init__(self, document: Document, reading: Reading, fields: list[str], vertical: bool):
-        self.document, self.reading, self.builder = document, reading, reading.builder
-        self.fields, self.vertical, self.outline = fields, vertical, Outline(reading)
-        self.of_file = dict(self.builder.facts)
-        self.comments: dict[str, str | None] = {}  # On the sentence at hand.
+    def __init__(self, document: Document, reading: Reading) -> None:
+        self.document, self.builder, self.outline = document, reading.builder, Outline(reading)
+        self.facts: dict[str, str | None] = {}  # From the comments on the sentence at hand.
         self.glued = self.coca = False
 
-    def read(self, lines: Iterable[tuple[int, str]]) -> None:
-        width, add = len(self.fields), self.builder.codes.frombytes
-        codes = Memory(self.encode) if self.vertical else self.builder.tokens
-        place = {field: i for i, field in enumerate(self.fields)}
-        # A token's cells get three more: whether it is glued, how it is written, and a blank.
-        form, index, misc = place["form"], place.get("id"), place.get("misc", -1)
-        kept = itemgetter(*(place.get(field, -1) for field in _KEPT), -3, -2)
-        parts, whole, no_space = 0, "", False  # Of a range, such as 2-3 del for de and el.
+    def read(self, lines: Iterable[tuple[int, str]], fields: list[str]) -> None:
+        width, form = len(fields), fields.index("form")
+        add, codes = self.builder.codes.frombytes, Memory(self.encode)
+        kept = itemgetter(*(fields.index(field) if field in fields else -1 for field in KEPT))
+        known: dict[str, bytes] = {}  # Whole lines, which recur unless they are numbered.
         for number, line in lines:
+            if (code := known.get(line)) and not self.glued:
+                add(code)
+                continue
             if not line:
-                if index is None:
-                    self.end_sentence()
-                continue
-            if line[0] == "#" and (index is not None or (" " in line and "\t" not in line)):
-                self.comment(line)
-                continue
-            if self.vertical and line[0] in '<"' and self.element(line):
-                continue
-            cells: list[Any] = line.split("\t")
-            if len(cells) != width or not cells[form]:
-                # In vertical files some tokens lack their last fields.
-                fits = len(cells) == width or (self.vertical and " " not in cells[-1])
-                if not (fits and form < len(cells) and cells[form]):
-                    raise self.document.fault(_BROKEN[self.vertical], number)
-                cells += [""] * (width - len(cells))
-            if index is None:
-                if cells[form][0] in "@#<" and self.coca_mark(cells[form]):
-                    continue
-            elif cells[index] == "1":
                 self.end_sentence()
-            elif not cells[index].isdecimal():
-                if not (span := _ID.fullmatch(cells[index])):
-                    raise self.document.fault(_BROKEN[False], number)
-                if span[2] == "-":
-                    parts, whole = int(span[3]) - int(span[1]) + 1, cells[form]
-                    no_space = "SpaceAfter=No" in [*cells, ""][misc]
                 continue
-            cells += self.glued, None, ""
-            if parts > 0:
-                parts -= 1
-                cells[-2] = cells[form] if parts and whole.startswith(cells[form]) else whole
-                whole, self.glued = whole[len(cells[-2]) :], parts > 0 or no_space
-            else:
-                self.glued = "SpaceAfter=No" in cells[misc]
-            add(codes[kept(cells)])
+            if line[0] in '#<"' and (self.element(line) or self.comment(line)):
+                continue
+            cells = line.split("\t")
+            if len(cells) != width or not cells[form]:
+                # Some tokens lack their last fields.
+                if " " in cells[-1] or form >= len(cells) or not cells[form]:
+                    raise self.document.fault(_BROKEN, number)
+                cells += [""] * (width - len(cells))
+            if cells[form][0] not in "@#<" or not self.coca_mark(cells[form]):
+                cells.append("")  # For the fields that the file lacks.
+                add(code := codes[kept(cells), self.glued])
+                if not self.glued and len(known) < _MOST_KNOWN and cells[form] != "@":
+                    known[line] = code
+                self.glued = False
         self.end_sentence()
 
-    def encode(self, cells: tuple) -> bytes:
-        """Code the form of a vertical file's token, whose cells may be quoted or escaped."""
-        text, tag, role, lemma = map(_unquoted, cells[:4])
+    def encode(self, token: tuple[tuple[str, ...], bool]) -> bytes:
+        """Code a token from its cells, which may be quoted or escaped, and whether it is glued."""
+        cells, glued = token
+        text, tag, role, lemma = map(_unquoted, cells)
         lemma = unescaped(_LEMMA_CLASS.sub("", lemma))
-        return self.builder.tokens[unescaped(text), tag, role, lemma, *cells[4:]]
+        return self.builder.code((unescaped(text), tag, role, lemma, glued))
 
     def end_sentence(self) -> None:
         if len(self.builder.codes) > self.builder.ends[-1]:
-            self.builder.end_segment(self.comments)
-            self.comments, self.glued = {}, False
+            self.builder.end_segment(self.facts)
+            self.facts, self.glued = {}, False
 
     def element(self, line: str) -> bool:
         """Act on an element, and tell whether `line` is one."""
-        if not (element := _ELEMENT.fullmatch(_unquoted(line))):
+        if not (element := _element(line)):
             return False
-        name = local(element[2])
+        closes, name, attributes = element
         self.glued |= name == "g"
-        if element[1]:
+        if closes:
             self.outline.close(name)
         elif not line.endswith("/>"):
-            pairs = _ATTRIBUTE.findall(element[3])
-            self.outline.open(name, {key: unescaped("".join(value)) for key, *value in pairs})
+            self.outline.open(name, attributes)
         return True
 
-    def comment(self, line: str) -> None:
+    def comment(self, line: str) -> bool:
+        """Act on a comment, and tell whether `line` is one."""
+        if line[0] != "#" or " " not in line or "\t" in line:
+            return False
         self.end_sentence()
         name, _, value = line[1:].partition("=")
-        name, value, facts = name.strip(), value.strip(), self.comments
-        if name in ("newdoc", "newdoc id", "newdoc_id"):
-            self.builder.facts = {**self.of_file, "newdoc": value}
-        elif value and name != "text" and len(name) <= 40 and not name.startswith("global."):
-            if name.startswith("meta::"):
-                name, facts = name.removeprefix("meta::"), self.builder.facts
-            self.outline.note(facts, name, value)
-            if name == "speaker_age":
-                facts.setdefault("age", value)
-            elif name == "speaker_role":
-                facts.setdefault("speaker", self.builder.facts.get("speaker") or value)
+        self.outline.comment(name.strip(), value.strip(), self.facts)
+        return True
 
     def coca_mark(self, word: str) -> bool:
         """Act on COCA's marks for a new text (@@4001), a paragraph or words blanked out (@)."""
@@ -238,6 +191,16 @@ class _TokenLines:
         else:
             return False
         return True
+
+
+@lru_cache(maxsize=256)
+def _element(line: str) -> tuple[bool, str, dict[str, str]] | None:
+    """Say whether the element on `line` closes, its name and its attributes, if there is one."""
+    if not (element := _ELEMENT.fullmatch(_unquoted(line))):
+        return None
+    pairs = _ATTRIBUTE.findall(element[3])
+    attributes = {key: unescaped("".join(value)) for key, *value in pairs}
+    return bool(element[1]), local(element[2]), attributes
 
 
 def _unquoted(cell: str) -> str:

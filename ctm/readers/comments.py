@@ -1,0 +1,50 @@
+"""What comments such as "# speaker = Ann" say of the sentences below them."""
+
+from collections import defaultdict
+from functools import partial
+from itertools import chain
+
+import numpy as np
+
+from ctm.corpus.builder import Numbering
+from ctm.readers.outline import Outline, is_fact, is_on_document
+from ctm.readers.spans import Spans
+
+_STAND_INS = {"speaker_age": "age", "speaker_role": "speaker"}  # In the CHILDES treebank.
+
+
+def facts_of_sentences(
+    comments: Spans, sentences: np.ndarray, count: int, outline: Outline
+) -> dict[str, np.ndarray]:
+    """Give each fact's value for `count` sentences. `sentences` says which each comment is on."""
+    (starts, values), _ = comments.split("=", 2)
+    numbering = Numbering()
+    kinds = starts.map(lambda texts: numbering.of(text[1:].strip() for text in texts))
+    names = numbering.known()
+
+    lasting = np.array(list(map(is_on_document, names)), bool)[kinds]
+    changes = zip(kinds[lasting].tolist(), values[lasting].strings(), strict=True)
+    states = [outline.builder.facts]
+    for kind, value in changes:
+        outline.comment(names[kind], value.strip(), {})
+        states.append(outline.builder.facts)
+    in_force = sentences[lasting].searchsorted(np.arange(count), "right")
+    facts: dict[str, np.ndarray] = defaultdict(partial(np.full, count, None))
+    for name in dict.fromkeys(chain.from_iterable(states)):
+        facts[name] = np.array([state.get(name) for state in states], object)[in_force]
+
+    own = np.flatnonzero(~lasting & (values.lengths > 0))
+    own = own[kinds[own].argsort(kind="stable")]
+    for rows in np.split(own, np.flatnonzero(np.diff(kinds[own])) + 1) if len(own) else []:
+        if is_fact(name := names[kinds[rows[0]]]):
+            texts = values[rows].map(_stripped)
+            if column := outline.column(name, texts):
+                facts[column][sentences[rows]] = texts
+    for given, name in _STAND_INS.items():
+        if given in facts:
+            facts[name] = np.where(facts[name].astype(bool), facts[name], facts[given])
+    return facts
+
+
+def _stripped(texts: list[str]) -> np.ndarray:
+    return np.array(list(map(str.strip, texts)), object)

@@ -71,6 +71,22 @@ def test_a_newdoc_keeps_the_facts_about_its_file(tmp_path):
     assert ctm.read_corpus(tmp_path).segments["genre"].tolist() == ["news"]
 
 
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.cha", "@Begin\n@ID:\teng|x|CHI|||||Target_Child|||\n*CHI:\thi there .\n"),
+        ("a.xml", '<doc age="" sex=""><p>Hi there.</p></doc>'),
+        ("a.vrt", f'<doc age="" sex="">\n{DOGS}</doc>'),
+        ("a.conllu", f"# age = \n# meta::sex =\n{ROW}"),
+        ("a.csv", "text,age,sex\nHi there my friend.,,\n"),
+    ],
+)
+def test_a_blank_in_a_file_does_not_erase_what_the_metadata_says(tmp_path, name, text):
+    (tmp_path / name).write_text(text)
+    (tmp_path / "metadata.csv").write_text(f"file,age,sex\n{name},30,f\n")
+    assert ctm.read_corpus(tmp_path).segments[["age", "sex"]].to_numpy().tolist() == [[30, "f"]]
+
+
 def test_endless_kinds_of_comments_do_not_make_endless_columns():
     corpus = read_text("".join(f"# note {n} = word\n{ROW}" for n in range(300)))
     assert len(corpus.segments.columns) == 203

@@ -136,7 +136,8 @@ def _facts(speaker: str, people: Mapping[str, dict]) -> dict[str, str | None]:
     own = people.get(speaker, {})
     children = (each for each in [own, *people.values()] if each.get("role") == "Target_Child")
     child = next(children, None) or people.get("CHI", {})
-    return {**own, "speaker": speaker, "age": child.get("age")}
+    given = {**own, "speaker": speaker, "age": child.get("age")}
+    return {name: value for name, value in given.items() if value}
 
 
 def _lined_up(words: list[str], tiers: str, reading: Reading) -> Iterable[tuple[str, str, str]]:

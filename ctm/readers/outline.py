@@ -72,7 +72,7 @@ class Outline:
         elif is_on_document(name):
             self.builder.facts = {**self.of_file, "newdoc": value}
             return
-        if value and is_fact(name):
+        if is_fact(name):
             self._note(facts, name.removeprefix("meta::"), value)
 
     def column(self, name: str, values: Iterable[str]) -> str | None:
@@ -85,5 +85,5 @@ class Outline:
         return "document id" if name.lower() == "document" else name
 
     def _note(self, facts: dict[str, str | None], name: str, value: str) -> None:
-        if column := self.column(name, [value]):
+        if value and (column := self.column(name, [value])):
             facts[column] = value

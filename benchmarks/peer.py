@@ -60,26 +60,18 @@ def plain_sentences(kind, files):
     return [re.findall(r"\w+(?:'\w+)*|\S", paragraph) for paragraph in paragraphs]
 
 
-def their_maps(kind, files, top, shape, epochs, radius, settings):
-    """Give the seconds to import, and for each of word2vec's `settings` those from files to a map.
-
-    The files are read once, and that time is counted in each. Last come the words on the map.
-    """
+def their_map(kind, files, top, shape, epochs, radius, settings):
+    """Give the seconds to import, those from files to a map, and the words on the map."""
     began = perf_counter()
     from fastersom import SOM
     from gensim.models import Word2Vec
 
     imported = perf_counter()
-    sentences = plain_sentences(kind, files)
-    reading, times = perf_counter() - imported, []
-    for each in settings:
-        start = perf_counter()
-        vectors = Word2Vec(sentences, **each).wv
-        words = [word for word in vectors.index_to_key if any(map(str.isalnum, word))][:top]
-        matrix = np.array([vectors.get_vector(word, norm=True) for word in words])
-        SOM(*shape, epochs, *radius, random_state=0, device="cpu").fit(matrix)
-        times.append(reading + perf_counter() - start)
-    return imported - began, times, words
+    vectors = Word2Vec(plain_sentences(kind, files), **settings).wv
+    words = [word for word in vectors.index_to_key if any(map(str.isalnum, word))][:top]
+    matrix = np.array([vectors.get_vector(word, norm=True) for word in words])
+    SOM(*shape, epochs, *radius, random_state=0, device="cpu").fit(matrix)
+    return imported - began, perf_counter() - imported, words
 
 
 def our_map(method, files, top, shape, epochs, radius):

@@ -12,6 +12,7 @@ from xml.sax.saxutils import escape, quoteattr
 
 import conllu
 import jieba
+import numpy as np
 import pylangacq
 from common import HERE, TUNED_WORD2VEC, best_time, header, peer, row
 from peer import plain_sentences
@@ -20,6 +21,7 @@ import ctm
 from ctm.datasets.sources import SOURCES, obtain
 
 TREEBANKS = HERE.parents[1] / "shared" / "treebanks"  # Third-party files, where they are at hand.
+RUNS = 3
 TINY_FILES = 20_000
 WORD2VEC = {  # Each of our methods, and the settings of word2vec that it is set against.
     "context_vectors": ("defaults", {"min_count": 3}),
@@ -122,13 +124,13 @@ def compare_readers(folder, *inputs):
     for name, files, other, work in readings(folder, *inputs):
         tokens, read = len(ctm.read_corpus(files).codes), partial(ctm.read_corpus, files)
         ours, theirs = map(
-            min, zip(*((seconds(read), seconds(work)) for _ in range(2)), strict=True)
+            min, zip(*((seconds(read), seconds(work)) for _ in range(RUNS)), strict=True)
         )
         row(name, f"{tokens:,}", f"{ours:.2f} s", other, f"{theirs:.2f} s", f"{theirs / ours:.2g}")
 
 
 def compare_maps(grimm, childes, news):
-    """Run each side once, in a new process. word2vec gets as many dimensions as ours have."""
+    """Take turns, each run in a new process. word2vec gets as many dimensions as ours have."""
     header(
         "From files to a finished map, against gensim and fastersom",
         *["Input", "Words, map, epochs", "Words in common", "Ours", "Time"],
@@ -140,20 +142,22 @@ def compare_maps(grimm, childes, news):
         ("raw Chinese", [news], 2_834, (30, 50), 400, (25, 1)),
     ]:
         job = files, top, shape, epochs, radius
-        runs = {name: peer("our_map", name, *job, python=sys.executable) for name in WORD2VEC}
-        settings = [
-            WORD2VEC[name][1] | {"vector_size": dims, "workers": os.cpu_count()}
-            for name, (_, _, dims, _) in runs.items()
-        ]
-        their_imports, times, their_words = peer("their_maps", kind, *job, settings)
-        for (name, (imports, ours, _, words)), theirs in zip(runs.items(), times, strict=True):
+        for name, (variant, settings) in WORD2VEC.items():
+            ours, theirs = [], []
+            for _ in range(RUNS):
+                *times, dims, words = peer("our_map", name, *job, python=sys.executable)
+                ours.append(times)
+                sized = settings | {"vector_size": dims, "workers": os.cpu_count()}
+                *times, their_words = peer("their_map", kind, *job, sized)
+                theirs.append(times)
+            (imports, ours), (their_imports, theirs) = np.min([ours, theirs], axis=1)
             row(
                 kind,
                 f"{top:,}, {shape[0]} × {shape[1]}, {epochs}",
                 f"{len({*words} & {*their_words}) / top:.0%}",
                 f"`{name}`",
                 f"{ours:.2f} s",
-                WORD2VEC[name][0],
+                variant,
                 f"{theirs:.2f} s",
                 f"{theirs / ours:.1f}",
                 f"{(their_imports + theirs) / (imports + ours):.1f}",

@@ -31,6 +31,16 @@ def test_raw_chinese_has_jiebas_words_and_each_mark_apart(pieces):
     assert written(corpus) == [text]
 
 
+@given(
+    st.text('“‘"(', max_size=2),
+    st.sampled_from(["Oh", "été", "www"]),
+    st.text(',.!’”")', max_size=3),
+)
+def test_a_word_between_marks_is_cut_as_in_a_longer_chunk(before, word, after):
+    alone = read_text(f"{before}{word}{after}", format="text")
+    assert [*alone.tokens, "*"] == list(read_text(f"{before}{word}{after}*", format="text").tokens)
+
+
 def test_a_newspaper_has_jiebas_words(samples):
     lines = (samples / "pku-raw-gbk.txt").read_text(encoding="gbk").split()[:300]
     corpus = read_text(lines, format="text")

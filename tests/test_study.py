@@ -193,7 +193,7 @@ def test_cells_that_are_run_again_leave_no_button_on_a_hidden_map(form):
 
 def test_with_no_browser_all_but_the_pictures_is_saved_and_that_is_said(form):
     study = map_texts(form, **SMALL)
-    with pytest.warns(UserWarning, match="no map.png. .* Chrome or Chromium"):
+    with pytest.warns(UserWarning, match="no map.png or map.pdf. .* Chrome or Chromium"):
         study.results.press()
     assert "could not draw the pictures" in study.results.text.value
     assert {"map.html", "map.npz"} <= set(contents("results/1"))

@@ -43,7 +43,7 @@ def cache_folder() -> Path:
 
 def file_key(path: PathLike) -> str:
     """Identify a file, through any links, without giving its path away."""
-    real = str(Path(path).expanduser().resolve()).casefold()  # Some systems ignore case.
+    real = os.path.realpath(Path(path).expanduser()).casefold()  # Some systems ignore case.
     return sha256(os.fsencode(real)).hexdigest()[:16]
 
 

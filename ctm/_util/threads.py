@@ -8,6 +8,7 @@ from contextlib import ExitStack, contextmanager
 from functools import cache
 from typing import Any, TypeVar
 
+import numpy as np
 import scipy.linalg  # noqa: F401  (loads scipy's own BLAS, so that it is limited too)
 from threadpoolctl import ThreadpoolController
 
@@ -25,6 +26,9 @@ _thread = threading.local()
 
 @cache
 def _blas() -> ThreadpoolController:
+    # On Linux, malloc asks the system anew for each array larger than the largest that it has
+    # freed (see M_MMAP_THRESHOLD in mallopt(3)). That would slow the first job by a fifth.
+    np.empty(16_000_000, np.uint8)
     return ThreadpoolController().select(user_api="blas")
 
 

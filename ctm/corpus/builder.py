@@ -4,16 +4,16 @@ import pickle
 import unicodedata
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Container, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from functools import partial
-from itertools import chain, count, repeat
-from struct import Struct
+from itertools import chain, repeat
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from ctm._util import blocks
+from ctm.corpus.numbering import Memory, Numbering
 from ctm.corpus.segments import segment_table
 
 CHUNK = 1 << 22  # Tokens handled at a time, so that temporary arrays stay small.
@@ -36,7 +36,6 @@ class Form(NamedTuple):
 Token = str | tuple[Any, ...]
 """A `Form`, or just the text of one."""
 
-
 _ROW = np.dtype((np.void, 4 * len(Form._fields)))  # A form's codes, packed.
 _GLUED = 4 * Form._fields.index("glued")  # Where among them that field is.
 
@@ -44,44 +43,6 @@ _GLUED = 4 * Form._fields.index("glued")  # Where among them that field is.
 def categorical(codes: Any, values: Iterable[str]) -> pd.Categorical:
     """Make a column in which code i stands for the i-th of `values`, and -1 for a missing one."""
     return pd.Categorical.from_codes(codes, pd.Index(list(values), dtype=object), validate=False)
-
-
-class Numbering(defaultdict[Any, bytes]):
-    """Gives each new key the next code, packed in four bytes. None is missing, and gets -1."""
-
-    def __init__(self, keys: Iterable[Hashable] = ()) -> None:
-        super().__init__(map(Struct("i").pack, count(-1)).__next__)
-        self.packed(chain([None], keys))
-
-    def __reduce__(self) -> tuple[type, tuple[list]]:
-        return Numbering, (self.known(),)
-
-    def known(self) -> list[Any]:
-        """List the keys in the order of their codes."""
-        return list(self)[1:]
-
-    def packed(self, keys: Iterable[Hashable]) -> bytes:
-        """Give the codes of `keys`, end to end."""
-        return b"".join(map(self.__getitem__, keys))
-
-    def of(self, keys: Iterable[Hashable]) -> np.ndarray:
-        """Give the codes of `keys`."""
-        return np.frombuffer(self.packed(keys), np.int32)
-
-
-class Memory(dict[Any, bytes]):
-    """The codes of each short piece of a file, so that a distinct one is coded only once."""
-
-    def __init__(self, code: Callable[[Any], bytes]) -> None:
-        self.code = code
-
-    def __missing__(self, piece: Any) -> bytes:
-        codes = self.code(piece)
-        if len(self) > 500_000:
-            self.clear()
-        if len(piece) < 40:
-            self[piece] = codes
-        return codes
 
 
 class _Column:

@@ -4,6 +4,7 @@ import platform
 import re
 import shutil
 import warnings
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from importlib import metadata
 from itertools import count
@@ -105,11 +106,12 @@ def _fill(folder: Path, corpus: Corpus, run: Run, classes: pd.Series | None) -> 
     else:
         export(classes_of(run.vectors.words, classes), folder / "classes.csv")
     save(som, folder / "map.npz")
-    try:
-        for name in PICTURES:  # Each takes seconds, so the other figures have only their buttons.
-            plot.save(figures["map"], folder / name)
-    except Exception as error:  # No fault of a browser's is worth the rest of the results.
-        warnings.warn(f"The results have no {name}. {error}", stacklevel=3)
+    with ThreadPoolExecutor() as pool:  # Each takes seconds, so other figures have only buttons.
+        jobs = {name: pool.submit(plot.save, figures["map"], folder / name) for name in PICTURES}
+    # No fault of a browser's is worth the rest of the results.
+    if errors := {name: job.exception() for name, job in jobs.items() if job.exception()}:
+        missing, cause = " or ".join(errors), next(iter(errors.values()))
+        warnings.warn(f"The results have no {missing}. {cause}", stacklevel=3)
 
 
 def _script(corpus: Corpus, run: Run, classes: pd.Series | None) -> list[str]:

@@ -5,8 +5,9 @@ from functools import partial
 from itertools import chain
 
 import numpy as np
+import pandas as pd
 
-from ctm.corpus.builder import Numbering
+from ctm.corpus import Numbering
 from ctm.readers.outline import Outline, is_fact, is_on_document
 from ctm.readers.spans import Spans
 
@@ -23,10 +24,10 @@ def facts_of_sentences(
     names = numbering.known()
 
     lasting = np.array(list(map(is_on_document, names)), bool)[kinds]
-    changes = zip(kinds[lasting].tolist(), values[lasting].strings(), strict=True)
-    states = [outline.builder.facts]
-    for kind, value in changes:
-        outline.comment(names[kind], value.strip(), {})
+    changes = [names[kind] for kind in kinds[lasting]], values[lasting].strings()
+    states = [outline.builder.facts]  # The document's facts at first, and after each change.
+    for name, value in zip(*changes, strict=True):
+        outline.comment(name, value.strip(), {})
         states.append(outline.builder.facts)
     in_force = sentences[lasting].searchsorted(np.arange(count), "right")
     facts: dict[str, np.ndarray] = defaultdict(partial(np.full, count, None))
@@ -34,11 +35,11 @@ def facts_of_sentences(
         facts[name] = np.array([state.get(name) for state in states], object)[in_force]
 
     own = np.flatnonzero(~lasting & (values.lengths > 0))
-    own = own[kinds[own].argsort(kind="stable")]
-    for rows in np.split(own, np.flatnonzero(np.diff(kinds[own])) + 1) if len(own) else []:
-        if is_fact(name := names[kinds[rows[0]]]):
+    for kind, among in pd.Series(own).groupby(kinds[own]).indices.items():
+        if is_fact(names[kind]):
+            rows = own[among]
             texts = values[rows].map(_stripped)
-            if column := outline.column(name, texts):
+            if column := outline.column(names[kind], texts):
                 facts[column][sentences[rows]] = texts
     for given, name in _STAND_INS.items():
         if given in facts:

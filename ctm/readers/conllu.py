@@ -4,7 +4,9 @@ The lines of a block are read all at once, column by column.
 """
 
 import re
+from collections.abc import Iterator
 from enum import IntEnum
+from itertools import islice
 
 import numpy as np
 
@@ -12,7 +14,7 @@ from ctm.readers.comments import facts_of_sentences
 from ctm.readers.documents import Document
 from ctm.readers.outline import Outline
 from ctm.readers.reading import Reading
-from ctm.readers.spans import Spans
+from ctm.readers.spans import Spans, runs
 
 FIELDS = ["id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc"]
 ID = re.compile(r"(\d{1,9})(?:([-.])(\d{1,9}))?")
@@ -71,11 +73,11 @@ class _Treebank:
         """Add the sentences of `text`, and give back the last if it may go on."""
         lines = Spans.lines(text)
         cells, kinds = self._parsed(lines)
-        words = np.flatnonzero(kinds <= Line.WORD)
+        words = np.flatnonzero(kinds <= Line.WORD)  # Their lines.
         parting = (kinds == Line.FIRST_WORD) | (kinds == Line.COMMENT)
         if "id" not in self.fields:
             parting |= kinds == Line.BLANK
-        starts = np.flatnonzero(np.diff(parting.cumsum()[words], prepend=-1))
+        starts = np.flatnonzero(np.diff(parting.cumsum()[words], prepend=-1))  # Among the words.
         if len(starts) and not to_the_end:
             words, starts = words[: starts[-1]], starts[:-1]
         if not len(words):
@@ -109,29 +111,33 @@ class _Treebank:
         self, cells: dict[str, Spans], words: np.ndarray, starts: np.ndarray, ranges: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
         """Code whether each word is glued to the one before, and how a range's part is written."""
-        strings, no_space = self.builder.strings, cells["misc"][words].map(_say_no_space)
         # A range ends with its sentence at the latest, or where the next begins.
         firsts = words.searchsorted(ranges)
         limits = np.append(starts, len(words))[starts.searchsorted(firsts, "right")]
         limits = np.minimum(limits, np.append(firsts[1:], len(words)))
         sizes = np.minimum(cells["id"][ranges].map(_range_sizes), limits - firsts).astype(int)
-        parts = np.repeat(firsts - (sizes.cumsum() - sizes), sizes) + np.arange(sizes.sum())
+        ranges, firsts, sizes = ranges[sizes > 0], firsts[sizes > 0], sizes[sizes > 0]
+        parts = runs(firsts, sizes)
+
+        no_space = cells["misc"][words].map(_say_no_space)
         no_space[parts] = True
-        no_space[(firsts + sizes - 1)[sizes > 0]] = cells["misc"][ranges[sizes > 0]].map(
-            _say_no_space
-        )
-        forms = iter(cells["form"][words[parts]].strings())
-        shown: list[str] = []
-        for whole, size in zip(cells["form"][ranges].strings(), sizes.tolist(), strict=True):
-            for left in reversed(range(size)):
-                form = next(forms)
-                shown.append(form if left and whole.startswith(form) else whole)
-                whole = whole[len(shown[-1]) :]
-        written = np.full(len(words), -1)
-        written[parts] = strings.of(shown)
+        no_space[firsts + sizes - 1] = cells["misc"][ranges].map(_say_no_space)
         glued = np.roll(no_space, 1)
         glued[starts] = False
+
+        wholes, forms = cells["form"][ranges].strings(), cells["form"][words[parts]].strings()
+        written = np.full(len(words), -1)
+        written[parts] = self.builder.strings.of(_as_written(wholes, sizes.tolist(), iter(forms)))
         return glued, written
+
+
+def _as_written(wholes: list[str], sizes: list[int], parts: Iterator[str]) -> Iterator[str]:
+    """Share the letters of each range out among its parts: de and l, for del."""
+    for whole, size in zip(wholes, sizes, strict=True):
+        for number, part in enumerate(islice(parts, size), 1):
+            share = part if number < size and whole.startswith(part) else whole
+            whole = whole.removeprefix(share)
+            yield share
 
 
 def _kinds_by_id(ids: list[str]) -> list[Line]:

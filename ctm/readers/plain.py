@@ -50,7 +50,10 @@ def choose_cut(
     sample: str, layout: str | None, document: Document, reading: Reading
 ) -> tuple[str, Cut]:
     """Settle the layout of text like `sample`, and how to cut what stands between its spaces."""
-    layout = layout or guess_layout(sample)
+    if not layout and tagged.is_tagged(sample):
+        layout = "tagged"
+    script = None if layout in ("tagged", "segmented") else script_of(sample)
+    layout = layout or ("segmented" if is_segmented(sample, script) else "text")
     if layout == "segmented":
         return layout, _as_segmented
     if layout == "tagged":
@@ -58,20 +61,12 @@ def choose_cut(
         if sample and not tags:
             raise document.fault("no word has a tag, as in cat/NN or cat_NN. Try format='text'.")
         return layout, tagged.SPLITTERS[mark]
-    script = script_of(sample)
     if script == "Tibetan" and not is_segmented(sample.replace("\u200b", " "), script):
         raise document.fault(
             "this looks like Tibetan, which marks syllables and not words. Segment it first, with "
             "a space after each word, and read that with format='segmented'."
         )
     return layout, reading.running_text_in(script)
-
-
-def guess_layout(sample: str) -> str:
-    """Tell whether `sample` is "tagged", "segmented" or "text"."""
-    if tagged.is_tagged(sample):
-        return "tagged"
-    return "segmented" if is_segmented(sample, script_of(sample)) else "text"
 
 
 def _as_segmented(item: str) -> list[Token]:

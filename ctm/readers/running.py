@@ -120,10 +120,14 @@ def has_elision(language: str | None) -> bool:
 
 def tokenize(chunk: str, segmenter: Segmenter, script: str | None, elide: bool) -> Sequence[Token]:
     """Cut text that has no spaces in it. As they are written, the tokens join up to `chunk`."""
-    # Most chunks are a plain word, perhaps with one mark after it.
-    word = chunk[:-1] if chunk[-1] in ",.;:!?’”" else chunk
+    # Most chunks are a plain word, perhaps between marks.
+    rest = chunk.lstrip('“‘"(')
+    word = rest.rstrip(',.;:!?’”")')
     if word.isalpha() and (word.isascii() or not (UNSPACED.search(word) or "ʼ" in word)):
-        return [word] if word is chunk else [word, chunk[-1]]
+        if word == chunk:
+            return [word]
+        if ".." not in rest:
+            return [*chunk.removesuffix(rest), word, *rest.removeprefix(word)]
     if script == "Chinese" and (ordinary := segmenter.cut_if_ordinary(chunk)):
         return ordinary
     text, places = _undisguised(chunk)

@@ -13,6 +13,11 @@ _FILLERS = ~np.array([256**length - 1 for length in range(_EIGHT + 1)], np.uint6
 _LONG = 3 * _EIGHT  # Longer spans seldom recur, and are not compared.
 
 
+def runs(starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """Count on from each start: [5, 20] and [2, 3] give [5, 6, 20, 21, 22]."""
+    return np.repeat(starts - (sizes.cumsum() - sizes), sizes) + np.arange(sizes.sum())
+
+
 @dataclass(frozen=True)
 class Spans:
     """The stretches from `starts` to `stops` in `data`, a text in UTF-8. None has a line end."""
@@ -70,9 +75,8 @@ class Spans:
     def strings(self) -> list[str]:
         """Give their texts."""
         sizes = self.lengths + 1  # With a line end after each, to split them at.
-        ends = sizes.cumsum()
-        joined = self.data[np.repeat(self.stops + 1 - ends, sizes) + np.arange(sizes.sum())]
-        joined[ends - 1] = ord("\n")
+        joined = self.data[runs(self.starts, sizes)]
+        joined[sizes.cumsum() - 1] = ord("\n")
         return joined.tobytes().decode(errors="surrogatepass").split("\n")[:-1]
 
     def map(self, function: Callable[[list[str]], ArrayLike]) -> np.ndarray:

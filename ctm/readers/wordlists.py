@@ -185,7 +185,8 @@ def by_word(
         if not typed or all(value is None for value in values):
             blank.append(typed or f"(line {row.line})")
             continue
-        word = known.get(typed) or normalize(typed, lowercase=lowercase, language=language)
+        listed = known.get(typed) if known.exact else None
+        word = listed or normalize(typed, lowercase=lowercase, language=language)
         before, earlier, line = entries.setdefault(word, (typed, values, row.line))
         if earlier == values:
             continue

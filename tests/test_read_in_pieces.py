@@ -117,6 +117,15 @@ def test_a_recurring_token_in_a_cdata_section_is_text():
     assert "".join(corpus.tokens) == "a" * 9 + "<w>a</w>"
 
 
+@pytest.mark.parametrize(
+    ("declared", "token"),
+    [('<!ENTITY tag "%s">', '<w pos="&tag;">a</w>'), ('<!ATTLIST w pos CDATA "%s">', "<w>a</w>")],
+)
+def test_each_file_of_xml_has_its_own_declarations(declared, token):
+    files = [f"<!DOCTYPE text [{declared % tag}]><text><s>{token * 9}</s></text>" for tag in "NV"]
+    assert list(read_text(files).tags) == ["N"] * 9 + ["V"] * 9
+
+
 def test_a_recurring_token_of_xml_is_not_parsed_again():
     real = repeats.Repeats._parse
     with patch.object(repeats.Repeats, "_parse", autospec=True, side_effect=real) as parse:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from itertools import chain, compress, repeat
 
-from ctm.corpus import Form, Memory
+from ctm.corpus import Form
 from ctm.corpus.spelling import is_word
 from ctm.readers.documents import Document
 from ctm.readers.reading import Reading
@@ -53,7 +53,7 @@ def read_chat(document: Document, reading: Reading) -> None:
     if re.search(rb"@UTF8|\x15\d+_\d+\x15", document.head(1 << 20)):
         document.encoding = document.encoding or "utf-8"
     builder, of_file = reading.builder, reading.builder.facts
-    codes = Memory(lambda token: builder.code(_form(*token)))
+    codes = reading.codes_by(_form)
     for batch, people in _batches(document, reading):
         plain = [_PLAIN.fullmatch(said) for _, said, _ in batch]
         marked = list({said for (_, said, _), bare in zip(batch, plain, strict=True) if not bare})

@@ -62,7 +62,6 @@ def read_xml(document: Document, reading: Reading) -> None:
             "page, give it the extension .html, and if it is plain text, give format='text'.",
             handler.repeats.line,
         ) from None
-    handler.repeats.forget()
     handler.running_text()
     reading.builder.end_segment()
     if len(reading.builder.codes) == before:
@@ -84,6 +83,7 @@ class _Element:
     spaced: bool = False  # Whether it stands between words.
 
 
+_ROOT = _Element()
 _State = tuple[_Element, str, str, bool]
 
 
@@ -132,7 +132,7 @@ class _XmlHandler:
 
     def __init__(self, document: Document, reading: Reading) -> None:
         self.document, self.reading, self.outline = document, reading, Outline(reading)
-        self.open = [_Element()]
+        self.open = [_ROOT]
         self.text: list[str] = []
         self.token: dict[str, str] = {}  # The attributes of the open one.
         self.last = " "  # The character before `text`.
@@ -146,7 +146,7 @@ class _XmlHandler:
         parser.StartElementHandler, parser.EndElementHandler = self.start, self.end
         parser.CharacterDataHandler = self.characters
         parser.EntityDeclHandler, parser.SkippedEntityHandler = self.declare, self.entity
-        self.repeats = Repeats(parser, self, reading.builder)
+        self.repeats = Repeats(parser, self, reading)
 
     @property
     def state(self) -> _State | None:

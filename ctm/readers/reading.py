@@ -5,6 +5,7 @@ from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
+from typing import Any
 
 import regex
 
@@ -40,7 +41,8 @@ class Reading:
         self.facts: Counter[tuple[str, str]] = Counter()
         self._segmenter = Segmenter(options.tags, options.user_words, self.facts)
         self._running: dict[str | None, Cut] = {}
-        self._memories: dict[Cut, Memory] = {}
+        self._memories: dict[Callable, Memory] = {}
+        self.xml_places: dict[Any, Any] = {}  # What `Repeats` keeps from file to file.
         self.encode = partial(_encode, self.builder)
         self._checked = len(self.builder.strings)
 
@@ -49,6 +51,11 @@ class Reading:
         elide = has_elision(self.options.language)
         cut = partial(tokenize, segmenter=self._segmenter, script=script, elide=elide)
         return self._running.setdefault(script, cut)
+
+    def codes_by(self, form: Callable[..., Token]) -> Memory:
+        """Give the codes of the tokens that `form` makes of tuples, kept from file to file."""
+        code = self.builder.code
+        return self._memories.setdefault(form, Memory(lambda cells: code(form(*cells))))
 
     def leave_out(self, what: str, text: str) -> None:
         """Count the words of `text` (roughly, in Chinese) as left out, under `what`."""

@@ -5,11 +5,13 @@ from collections.abc import Hashable
 from typing import Any, Protocol
 from xml.parsers.expat import XMLParserType
 
-from ctm.corpus import CorpusBuilder
 from ctm.readers.outline import MARKUP
+from ctm.readers.reading import Reading
 
 _ELEMENTS = (f"<{name}(?: [^<>]*+)?>[^<]*+</{name}>" for name in MARKUP["tokens"].split())
 _TOKEN = re.compile(rf"((?:{'|'.join(_ELEMENTS)})[ \t\n]*+)")
+# After one of these, the same markup may mean something else.
+_REDEFINING = "<![CDATA[", "<!ENTITY", "<!ATTLIST"
 MOST_KNOWN = 300_000
 
 
@@ -34,13 +36,13 @@ _NOWHERE = _Place(None)  # Stays empty.
 
 
 class Repeats:
-    """Stands before a `parser`, whose `handler` adds to `builder`."""
+    """Stands before a `parser`, whose `handler` adds to the `reading`."""
 
-    def __init__(self, parser: XMLParserType, handler: Handler, builder: CorpusBuilder) -> None:
-        self.parser, self.handler, self.builder = parser, handler, builder
-        self.places: dict[Hashable, _Place] = {}
+    def __init__(self, parser: XMLParserType, handler: Handler, reading: Reading) -> None:
+        self.parser, self.handler, self.builder = parser, handler, reading.builder
+        self.places: dict[Hashable, _Place] = reading.xml_places
         self.bytes_fed = self.lines_skipped = 0
-        self.literal = False  # Whether there has been a CDATA section, in which a tag is text.
+        self.redefined = False
 
     @property
     def line(self) -> int:
@@ -49,14 +51,15 @@ class Repeats:
 
     def feed(self, text: str) -> None:
         """Read on through `text`."""
-        self.literal |= "<![CDATA[" in text
-        pieces = [text] if self.literal else _TOKEN.split(text)
+        self.redefined |= any(mark in text for mark in _REDEFINING)
+        pieces = [text] if self.redefined else _TOKEN.split(text)
         between, tokens = pieces[::2], pieces[1::2]
         if 3 * len(set(tokens)) >= 2 * len(tokens):  # As where each has an id of its own.
             self._parse(text, _NOWHERE)
             return
         if sum(map(len, self.places.values())) > MOST_KNOWN:
-            self.forget()
+            for place in self.places.values():
+                place.clear()
         codes, place = self.builder.codes, _NOWHERE
         for other, token in zip(between, tokens, strict=False):
             if other:
@@ -71,11 +74,6 @@ class Repeats:
                 if before.state and place.state:
                     before[token] = codes[start:].tobytes(), place, token.count("\n")
         self._parse(between[-1], place)
-
-    def forget(self) -> None:
-        """Free the memory. The places lead to one another, so dropping them would not."""
-        for place in self.places.values():
-            place.clear()
 
     def _parse(self, text: str, place: _Place) -> _Place:
         """Parse `text` from a `place`, and give the next. Inside a tag or comment is nowhere."""

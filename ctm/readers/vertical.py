@@ -9,7 +9,7 @@ from operator import itemgetter
 
 import regex
 
-from ctm.corpus import Memory, is_known_tag
+from ctm.corpus import Form, is_known_tag
 from ctm.readers.conllu import FIELDS, ID, KEPT, SAMPLE_LINES
 from ctm.readers.documents import Document
 from ctm.readers.outline import MARKUP, Outline, local
@@ -116,12 +116,13 @@ class _Lines:
 
     def __init__(self, document: Document, reading: Reading) -> None:
         self.document, self.builder, self.outline = document, reading.builder, Outline(reading)
+        self.codes = reading.codes_by(_form)
         self.facts: dict[str, str | None] = {}  # From the comments on the sentence at hand.
         self.glued = self.coca = False
 
     def read(self, lines: Iterable[tuple[int, str]], fields: list[str]) -> None:
         width, form = len(fields), fields.index("form")
-        add, codes = self.builder.codes.frombytes, Memory(self.encode)
+        add, codes = self.builder.codes.frombytes, self.codes
         kept = itemgetter(*(fields.index(field) if field in fields else -1 for field in KEPT))
         known: dict[str, bytes] = {}  # Whole lines, which recur unless they are numbered.
         for number, line in lines:
@@ -146,13 +147,6 @@ class _Lines:
                     known[line] = code
                 self.glued = False
         self.end_sentence()
-
-    def encode(self, token: tuple[tuple[str, ...], bool]) -> bytes:
-        """Code a token from its cells, which may be quoted or escaped, and whether it is glued."""
-        cells, glued = token
-        text, tag, role, lemma = map(_unquoted, cells)
-        lemma = unescaped(_LEMMA_CLASS.sub("", lemma))
-        return self.builder.code((unescaped(text), tag, role, lemma, glued))
 
     def end_sentence(self) -> None:
         if len(self.builder.codes) > self.builder.ends[-1]:
@@ -191,6 +185,12 @@ class _Lines:
         else:
             return False
         return True
+
+
+def _form(cells: tuple[str, ...], glued: bool) -> Form:
+    """Make a token of its cells, which may be quoted or escaped."""
+    text, tag, role, lemma = map(_unquoted, cells)
+    return Form(unescaped(text), tag, role, unescaped(_LEMMA_CLASS.sub("", lemma)), glued)
 
 
 @lru_cache(maxsize=256)

@@ -20,7 +20,7 @@ from peer import plain_sentences
 import ctm
 from ctm.datasets.sources import SOURCES, obtain
 
-TREEBANKS = HERE.parents[1] / "shared" / "treebanks"  # Third-party files, where they are at hand.
+SHARED = HERE.parents[1] / "shared"  # Third-party files, where they are at hand.
 RUNS = 3
 TINY_FILES = 20_000
 WORD2VEC = {  # Each of our methods, and the settings of word2vec that it is set against.
@@ -86,7 +86,7 @@ def readings(folder, grimm, childes, news):
     plain = "a regular expression"
     yield "Text: Grimm", grimm, plain, partial(plain_sentences, "text", [grimm])
     yield "CoNLL-U: CHILDES", childes, "`conllu.parse`", partial(count_conllu, childes)
-    for packed in sorted(TREEBANKS.glob("*.conllu.gz")):
+    for packed in sorted(SHARED.glob("treebanks/*.conllu.gz")):
         (file := folder / packed.stem).write_bytes(gzip.decompress(packed.read_bytes()))
         yield f"CoNLL-U: {file.name}", file, "`conllu.parse`", partial(count_conllu, [file])
 
@@ -103,7 +103,11 @@ def readings(folder, grimm, childes, news):
     same = partial(count_conllu, childes)
     yield "Vertical: CHILDES", vertical, "`conllu.parse`, on the CoNLL-U", same
     yield "XML: CHILDES", xml, "ElementTree", partial(parse_xml, xml)
+    for file in SHARED.glob("samples/LCMC_A.xml"):
+        yield f"XML: {file.name}", file, "ElementTree", partial(parse_xml, file)
     yield "CHAT: CHILDES", chat, "pylangacq", partial(parse_chat, chat)
+    for file in SHARED.glob("samples/eve.cha"):
+        yield f"CHAT: {file.name}", file, "pylangacq", partial(parse_chat, file)
     yield f"{len(files):,} tiny files", tiny, plain, partial(plain_sentences, "text", files)
 
     tales = write(folder / "tales.txt", map("".join, ctm.datasets.bnu().sentences()))

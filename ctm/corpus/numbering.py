@@ -43,7 +43,7 @@ class Memory(dict[Any, bytes]):
 
     def __missing__(self, piece: Any) -> bytes:
         codes = self.code(piece)
-        if len(self) > 500_000:
+        if len(self) > 1_000_000:
             self.clear()
         if len(piece) < 40:
             self[piece] = codes

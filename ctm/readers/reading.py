@@ -95,4 +95,4 @@ def _encode(builder: CorpusBuilder, cut: Cut, chunk: str, glued: bool = False) -
     tokens, as_glued = cut(chunk), builder.glued_tokens.__getitem__
     if glued or not tokens:
         return b"".join(map(as_glued, tokens))
-    return builder.tokens[tokens[0]] + b"".join(map(as_glued, tokens[1:]))
+    return builder.code(tokens[0]) + b"".join(map(as_glued, tokens[1:]))

@@ -15,7 +15,8 @@ from ctm.corpus.spelling import normalize
 
 _NAMES = ("document", "speaker")  # These stay text, whatever they look like.
 _TAKEN = ("length", "name", "documents", "speakers")  # By the table, or by `select`.
-_NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})([.,]\d+)?")
+_WHOLE = re.compile(r"-?(?:0|[1-9]\d{0,14})")
+_NUMBER = re.compile(rf"{_WHOLE.pattern}(?:[.,]\d+)?")
 _THOUSANDS = re.compile(r"-?[1-9]\d{0,2},\d{3}")
 _AGE = re.compile(r"(\d+);(\d*)\.?(\d*)")  # Years;months.days, as in CHILDES.
 _BLANK = {"na", "n/a", "#n/a", "nan", "none", "null", "unknown", "n.d.", "-", "?", "_"}
@@ -44,6 +45,8 @@ def segment_table(lengths: np.ndarray, facts: Mapping[str, pd.Categorical]) -> p
 
 def _as_number(value: str, column: str) -> float | None:
     """Read a cell as a number, which is NaN if it is blank and None if it is text."""
+    if _WHOLE.fullmatch(value):  # Such as an id, of which each segment has its own.
+        return float(value)
     if column == "age" and (age := _AGE.fullmatch(value)):
         years, months, days = (int(part or 0) for part in age.groups())
         return 12 * years + months + days / _DAYS_A_MONTH
@@ -54,7 +57,7 @@ def _as_number(value: str, column: str) -> float | None:
 
 def _typed(name: str, column: pd.Series) -> pd.Series:
     numbers: list[float] = []
-    for value in [] if name in _NAMES else column.cat.categories:
+    for value in [] if name in _NAMES else column.cat.categories.tolist():
         if (number := _as_number(value, name)) is None:
             return column
         numbers.append(number)

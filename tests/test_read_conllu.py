@@ -79,3 +79,9 @@ def test_documents_ranges_and_faults_cross_blocks(block, monkeypatch):
 def test_a_range_ends_with_its_sentence(index):
     text = row(index, "del") + row(1, "de") + row(2, "el") + "\n" + ROW
     assert written(read_text(text, format="conllu")) == ["del", "Hi"]
+
+
+def test_columns_stand_in_the_order_of_their_comments():
+    names = ["a_long_name_of_a_fact", "id", "speaker_sex", "type"]
+    text = "".join(f"# {name} = x\n" for name in names) + ROW
+    assert list(read_text(text * 2, format="conllu").segments.columns[3:]) == names

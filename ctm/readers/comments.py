@@ -35,7 +35,8 @@ def facts_of_sentences(
         facts[name] = np.array([state.get(name) for state in states], object)[in_force]
 
     own = np.flatnonzero(~lasting & (values.lengths > 0))
-    for kind, among in pd.Series(own).groupby(kinds[own]).indices.items():
+    by_kind = pd.Series(own).groupby(kinds[own]).indices
+    for kind, among in sorted(by_kind.items(), key=lambda group: group[1][0]):  # As in the file.
         if is_fact(names[kind]):
             rows = own[among]
             texts = values[rows].map(_stripped)

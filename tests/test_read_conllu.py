@@ -85,3 +85,8 @@ def test_columns_stand_in_the_order_of_their_comments():
     names = ["a_long_name_of_a_fact", "id", "speaker_sex", "type"]
     text = "".join(f"# {name} = x\n" for name in names) + ROW
     assert list(read_text(text * 2, format="conllu").segments.columns[3:]) == names
+
+
+@pytest.mark.parametrize("space", [" ", "\xa0", "\u3000"])
+def test_any_space_at_the_end_of_a_line_is_no_part_of_its_last_cell(space):
+    assert list(read_text(f"1\tHi\thi\tINTJ{space}\n", format="conllu").tags) == ["INTJ"]

@@ -31,8 +31,9 @@ class Spans:
         """Find the lines of `text`, without the spaces around them. Only "\\n" ends a line."""
         lines = cls._as_they_stand(text)
         filled = lines[lines.lengths > 0]
-        first, last = filled.data[filled.starts], filled.data[filled.stops - 1]
-        if ((first <= ord(" ")) | (first > ord("~")) | (last <= ord(" "))).any():
+        edges = filled.data[np.array([filled.starts, filled.stops - 1])]
+        suspects = filled[((edges <= ord(" ")) | (edges > ord("~"))).any(axis=0)]
+        if any(line != line.strip() for line in suspects.strings()):
             return cls._as_they_stand("\n".join(map(str.strip, text.split("\n"))))
         return lines
 

@@ -23,12 +23,13 @@ _limit = ExitStack()
 _holders = 0
 _thread = threading.local()
 
+# On Linux, malloc asks the system anew for each array larger than the largest that it has freed
+# (see M_MMAP_THRESHOLD in mallopt(3)), which slows the first job. This one is never touched.
+np.empty(16_000_000, np.uint8)
+
 
 @cache
 def _blas() -> ThreadpoolController:
-    # On Linux, malloc asks the system anew for each array larger than the largest that it has
-    # freed (see M_MMAP_THRESHOLD in mallopt(3)). That would slow the first job by a fifth.
-    np.empty(16_000_000, np.uint8)
     return ThreadpoolController().select(user_api="blas")
 
 

@@ -69,7 +69,7 @@ class CorpusBuilder:
 
     A token's code stands for a form, and a form is a row of codes in `strings`, one for each field
     of `Form`. `facts` are given to every segment from now on, such as its `document`. To change
-    them, replace the whole dictionary.
+    them, replace the whole dictionary. Code only the tokens that will be added.
     """
 
     def __init__(self) -> None:
@@ -82,10 +82,6 @@ class CorpusBuilder:
         self.facts: dict[str, str | None] = {}
         self._columns = defaultdict(_Column, document=_Column(), speaker=_Column())
         self._rows: list[dict[str, str | None]] = []  # The last segments' facts, not yet coded.
-
-    def encode(self, tokens: Iterable[Token]) -> bytes:
-        """Give the codes of `tokens`, packed for `extend`. Code only what will be added."""
-        return b"".join(map(self.tokens.__getitem__, tokens))
 
     def extend(self, codes: bytes) -> None:
         """Lengthen the open segment."""
@@ -101,7 +97,7 @@ class CorpusBuilder:
 
     def add(self, tokens: Iterable[Token], facts: Mapping[str, str | None] | None = None) -> None:
         """Add a whole segment."""
-        self.extend(self.encode(tokens))
+        self.extend(self.tokens.packed(tokens))
         self.end_segment(facts)
 
     def add_segments(

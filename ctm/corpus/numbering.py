@@ -9,7 +9,13 @@ from typing import Any
 import numpy as np
 
 
-class Numbering(defaultdict[Any, bytes]):
+class _Codes(dict[Any, bytes]):
+    def packed(self, keys: Iterable[Hashable]) -> bytes:
+        """Give the codes of `keys`, end to end."""
+        return b"".join(map(self.__getitem__, keys))
+
+
+class Numbering(defaultdict[Any, bytes], _Codes):
     """Gives each new key the next code, packed in four bytes. None is missing, and gets -1."""
 
     def __init__(self, keys: Iterable[Hashable] = ()) -> None:
@@ -23,16 +29,12 @@ class Numbering(defaultdict[Any, bytes]):
         """List the keys in the order of their codes."""
         return list(self)[1:]
 
-    def packed(self, keys: Iterable[Hashable]) -> bytes:
-        """Give the codes of `keys`, end to end."""
-        return b"".join(map(self.__getitem__, keys))
-
     def of(self, keys: Iterable[Hashable]) -> np.ndarray:
         """Give the codes of `keys`."""
         return np.frombuffer(self.packed(keys), np.int32)
 
 
-class Memory(dict[Any, bytes]):
+class Memory(_Codes):
     """The codes of each short piece of a file, so that a distinct one is coded only once."""
 
     def __init__(self, code: Callable[[Any], bytes]) -> None:

@@ -60,14 +60,14 @@ def read_chat(document: Document, reading: Reading) -> None:
         text = "".join([f"*A:{said}\n" for said in marked])
         chat = pylangacq.CHAT.from_strs([text], parallel=False, strict=False, mor_tier=None)
         cleaned = dict(zip(marked, chat.words(by_utterance=True), strict=True))
+        # Merged once for each speaker: `end_segment` would do it for each utterance.
         facts = {who: of_file | _facts(who, people) for who in {each[0] for each in batch}}
         for (speaker, said, tiers), bare in zip(batch, plain, strict=True):
             words = bare["words"].split() if bare else cleaned[said]
-            if not bare and not _accounted_for(said, words, reading):
-                continue
-            builder.extend(b"".join(map(codes.__getitem__, _lined_up(words, tiers, reading))))
-            builder.facts = facts[speaker]
-            builder.end_segment()
+            if bare or _accounted_for(said, words, reading):
+                builder.extend(codes.packed(_lined_up(words, tiers, reading)))
+                builder.facts = facts[speaker]
+                builder.end_segment()
 
 
 def _batches(

@@ -32,10 +32,9 @@ class Outline:
 
     def __init__(self, reading: Reading) -> None:
         self.reading, self.builder = reading, reading.builder
-        self.file, self.documents = self.builder.facts["document"], 0
+        self.of_file, self.documents = self.builder.facts, 0
         self.outer: list[dict[str, str | None]] = []
         self.names: set[str] = set()
-        self.of_file = self.builder.facts
 
     def open(self, name: str, attributes: Mapping[str, str]) -> None:
         """Begin a segment or a document. Any other element is passed over."""
@@ -50,11 +49,12 @@ class Outline:
         if name in DOCUMENTS:
             for key, value in given.items():
                 self._note(facts, key, value)
-            if facts["document"] == self.file or "id" in given:
+            file = self.of_file["document"]
+            if facts["document"] == file or "id" in given:
                 self.documents += 1
                 # The lone <text> of a TEI file is the file itself.
                 number = self.documents if name == "doc" or self.documents > 1 else ""
-                facts["document"] = f"{self.file}/{given.get('id') or number}".rstrip("/")
+                facts["document"] = f"{file}/{given.get('id') or number}".rstrip("/")
         if who := given.get("who") or given.get("speaker"):
             facts["speaker"] = who.lstrip("#")
 

@@ -76,7 +76,7 @@ class Reading:
             self._memories[cut] = Memory(partial(self.encode, cut))
         if "\n" in text and cut in self._running.values():
             text = dehyphenated(text, vocabulary or Vocabulary([text]))
-        self.builder.extend(b"".join(map(self._memories[cut].__getitem__, text.split())))
+        self.builder.extend(self._memories[cut].packed(text.split()))
 
     def check_spelling(self, document: Document) -> None:
         """Refuse the document just read if it brought a token that cannot be spelled."""
@@ -92,7 +92,7 @@ class Reading:
 
 def _encode(builder: CorpusBuilder, cut: Cut, chunk: str, glued: bool = False) -> bytes:
     """Give the codes of the tokens in `chunk`, which may itself be `glued` to the last one."""
-    tokens, as_glued = cut(chunk), builder.glued_tokens.__getitem__
+    tokens = cut(chunk)
     if glued or not tokens:
-        return b"".join(map(as_glued, tokens))
-    return builder.code(tokens[0]) + b"".join(map(as_glued, tokens[1:]))
+        return builder.glued_tokens.packed(tokens)
+    return builder.code(tokens[0]) + builder.glued_tokens.packed(tokens[1:])

@@ -24,7 +24,7 @@ def read_trees(document: Document, reading: Reading) -> None:
     def code(word: str, tag: str | None) -> bytes:
         if tag in _NO_WORDS or _TRACE.fullmatch(word):
             return b""
-        return builder.encode([(_ESCAPE.sub(lambda found: _ESCAPES[found[0]], word), tag)])
+        return builder.code((_ESCAPE.sub(lambda found: _ESCAPES[found[0]], word), tag))
 
     for number, line in enumerate(document.lines(reading.report), 1):
         if not depth and not line.lstrip().startswith(("(", ")")):
